@@ -1,0 +1,1 @@
+"""An LSTM that reads segments of text and writes the next: trained in torch, served on ONNX."""

@@ -1,0 +1,100 @@
+"""Writes the next segment: greedily, or by sampling with temperature, top-k and top-p."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from seq2seq.graph import GraphState
+from seq2seq.model import Context, Model, log
+from seq2seq.sequences import Floats, Ints, Segment
+from seq2seq.settings import DecodingSettings
+from seq2seq.tokenizer import EOS, OPENING
+
+
+@dataclass
+class Draft:
+    tokens: list[int] = field(default_factory=list)  # without EOS
+    log_probability: float = 0.0  # the model's own, before temperature and cuts
+    finished: bool = False  # it reached EOS, not the length limit
+
+
+def decode(
+    model: Model, context: Context, settings: DecodingSettings, count: int, rng: np.random.Generator
+) -> list[Draft]:
+    """Write `count` continuations of `context` side by side, none of them empty."""
+    drafts = live = [Draft() for _ in range(count)]
+    state = context.state.take(np.zeros(count, np.int64))
+    probabilities = np.tile(context.probabilities, (count, 1))  # [live, V]
+    for length in range(1, settings.max_tokens + 1):
+        for row, draft in zip(probabilities, live, strict=True):
+            row[_forbidden(draft.tokens, settings.no_repeat_ngram)] = -1
+        chosen = choose(probabilities, settings, rng)
+        scores = log(probabilities[np.arange(len(live)), chosen])
+        for draft, token, score in zip(live, chosen.tolist(), scores.tolist(), strict=True):
+            draft.log_probability += score
+            draft.finished = token == EOS
+            if not draft.finished:
+                draft.tokens.append(token)
+        going_on = np.flatnonzero(chosen != EOS)
+        if not len(going_on) or length == settings.max_tokens:
+            break
+        if len(going_on) < len(live):
+            live, state = [live[row] for row in going_on], state.take(going_on)
+        tokens = chosen[going_on, None]
+        probabilities, state = model.step(tokens, np.full_like(tokens, context.speaker), state)
+        probabilities = probabilities[:, 0]
+    return drafts
+
+
+def sample_documents(
+    model: Model, count: int, length: int, rng: np.random.Generator
+) -> list[list[Segment]]:
+    """Draw `count` documents from the model's own distribution, the speakers taking turns.
+
+    Each keeps the segments that ended within `length` tokens.
+    """
+    unshaped = DecodingSettings(temperature=1, top_k=0, top_p=1)
+    state = GraphState.empty(model.settings).take(np.zeros(count, np.int64))
+    tokens, speakers = rng.choice([OPENING, EOS], (count, 1)), rng.integers(2, size=(count, 1))
+    documents: list[list[Segment]] = [[] for _ in range(count)]
+    pending: list[list[int]] = [[] for _ in range(count)]
+    for _ in range(length):
+        probabilities, state = model.step(tokens, speakers, state)
+        tokens = choose(probabilities[:, 0], unshaped, rng)[:, None]
+        for row, token in enumerate(tokens[:, 0].tolist()):
+            pending[row].append(token)
+            if token == EOS:
+                documents[row].append(
+                    Segment(model.tokenizer.decode(pending[row]), int(speakers[row, 0]))
+                )
+                pending[row] = []
+        speakers = speakers ^ (tokens == EOS)
+    return documents
+
+
+def choose(probabilities: Floats, settings: DecodingSettings, rng: np.random.Generator) -> Ints:
+    """Pick one token for each row of `probabilities` [B, V]; a negative entry is never picked."""
+    if settings.temperature == 0:
+        return np.asarray(probabilities.argmax(1), np.int64)
+    top_k = min(settings.top_k or probabilities.shape[1], probabilities.shape[1])
+    tokens = probabilities.argpartition(-top_k, 1)[:, -top_k:]
+    order = (-np.take_along_axis(probabilities, tokens, 1)).argsort(1)
+    tokens = np.take_along_axis(tokens, order, 1)  # [B, K], likeliest first
+    kept = np.take_along_axis(probabilities, tokens, 1)
+    scores = log(kept).astype(np.float64)
+    running = (np.exp((scores - scores[:, :1]) / settings.temperature) * (kept >= 0)).cumsum(1)
+    rows = np.arange(len(tokens))
+    nucleus_mass = running[rows, (running < settings.top_p * running[:, -1:]).sum(1)]
+    picks = (running < (rng.random(len(rows)) * nucleus_mass)[:, None]).sum(1)
+    return np.asarray(tokens[rows, picks], np.int64)
+
+
+def _forbidden(tokens: list[int], ngram: int) -> list[int]:
+    """Return the tokens that would repeat an n-gram, or leave the draft empty."""
+    if not tokens:
+        return [OPENING, EOS]
+    starts = range(len(tokens) - ngram + 1) if ngram else ()
+    tail = tokens[len(tokens) - ngram + 1 :]
+    return [OPENING] + [
+        tokens[at + ngram - 1] for at in starts if tokens[at : at + ngram - 1] == tail
+    ]

@@ -1,0 +1,31 @@
+"""Chooses where, and at what precision, to train."""
+
+import torch
+
+from seq2seq.errors import UserError
+
+
+def choose_device(name: str) -> torch.device:
+    """Return the device called `name`, or for "auto" the fastest one present."""
+    present = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "cpu": True,
+    }
+    if name == "auto":
+        name = next(kind for kind, is_present in present.items() if is_present)
+    if not present[name]:
+        raise UserError(
+            f"This torch build finds no {name} device. Set `device: auto`, or install a torch "
+            "that supports it (for CUDA: `make setup TORCH=cuda`)."
+        )
+    return torch.device(name)
+
+
+def fastest_dtype(device: torch.device) -> torch.dtype:
+    """Return bfloat16 where the hardware computes in it; emulated, it is far slower than fp32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.bfloat16 if native else torch.float32

@@ -1,0 +1,52 @@
+import ipaddress
+import os
+import sys
+
+import pytest
+from hypothesis import settings
+
+from tests.support import MIRROR
+
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+def _refuse_other_hosts(event, arguments):
+    if event == "socket.getaddrinfo":
+        host = arguments[0]
+    elif event == "socket.connect" and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    else:
+        return
+    if host not in (None, "localhost") and not _is_loopback(host):
+        pytest.fail(f"A test reached for {host}; only loopback addresses are allowed.")
+
+
+def _is_loopback(host):
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+sys.addaudithook(_refuse_other_hosts)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test runs in an empty folder, with an empty data folder and an empty mirror."""
+    for name in list(os.environ):
+        if name.startswith("BOT_") or name.upper().endswith("_PROXY"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("BOT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("BOT_CORPUS_MIRROR", str(tmp_path / "mirror"))
+    monkeypatch.setenv("BOT_DEVICE", "cpu")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def real_corpora(monkeypatch):
+    if not MIRROR:
+        pytest.skip("needs the real corpora: set BOT_CORPUS_MIRROR")
+    monkeypatch.setenv("BOT_CORPUS_MIRROR", MIRROR)
