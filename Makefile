@@ -1,0 +1,46 @@
+PYTHON ?= python3
+# TORCH=cuda installs PyPI's build, which on Linux brings several gigabytes of GPU libraries.
+TORCH ?= cpu
+BIN := .venv/bin
+READY := .venv/ready-$(TORCH)
+TORCH_VERSION := 2.13.0
+
+.PHONY: chat test lint setup base
+
+chat: setup
+	@$(BIN)/bot chat
+
+test: setup
+	$(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+setup: $(READY)
+
+# Output goes to stderr, so that a piped `make chat` prints only replies.
+$(READY): pyproject.toml
+	@echo "Installing into .venv; this takes a minute or two." >&2
+	@$(PYTHON) -m venv .venv
+ifeq ($(TORCH),cuda)
+	@$(BIN)/pip uninstall --quiet --yes torch >&2
+	@$(BIN)/pip install --quiet "torch===$(TORCH_VERSION)" >&2
+else ifeq ($(shell uname),Linux)
+	@# A CPU build that is installed, or that pip already knows of; or else PyTorch's own index.
+	@$(BIN)/python -c "import torch; assert torch.__version__.startswith('$(TORCH_VERSION)')" 2>/dev/null \
+		|| $(BIN)/pip install --quiet --no-deps "torch==$(TORCH_VERSION)+cpu" 2>/dev/null \
+		|| $(BIN)/pip install --quiet --no-deps "torch==$(TORCH_VERSION)+cpu" \
+			--index-url https://download.pytorch.org/whl/cpu >&2
+endif
+	@$(BIN)/pip install --quiet --editable ".[dev]" >&2
+	@touch $@
+
+# Rebuilds the shipped Japanese model. Run it again to go on after an interruption.
+base: export BOT_HOME := build/base
+base: setup
+	$(BIN)/bot train corpora/real-persona-chat corpora/multi-party-chat --from-scratch --epochs 2 \
+		--name ja $(if $(wildcard build/base/runs/ja),--resume)
+	cp build/base/models/ja/* bot/base/ja/
+	$(BIN)/bot models remove ja

@@ -1,0 +1,1 @@
+"""The places where the bot talks. `bot` finds them through entry points."""

@@ -1,0 +1,73 @@
+"""`bot models`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.options import ConfigFile
+from seq2seq.errors import UserError
+
+if TYPE_CHECKING:
+    from bot.store import ModelStore
+
+app = typer.Typer()
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="As `bot models` lists it.")]
+
+
+@app.callback(invoke_without_command=True)
+def list_models(context: typer.Context, config: ConfigFile = None) -> None:
+    """List, choose and remove models."""
+    if context.invoked_subcommand:
+        return
+    store = _store()
+    rows = [(name, _describe(store, name)) for name in store.names()]
+    rows += [(name, "unfinished; `bot train --resume` goes on") for name in store.unfinished()]
+    width = max(len(name) for name, _ in rows)
+    for name, description in rows:
+        print(f"{'*' if name == store.current() else ' '} {name:<{width}}  {description}")
+
+
+@app.command()
+def use(name: Name, config: ConfigFile = None) -> None:
+    """Make a model current."""
+    store = _store()
+    store.use(name)
+    _print_current(store)
+
+
+@app.command()
+def rollback(config: ConfigFile = None) -> None:
+    """Go back to the model that was current before."""
+    store = _store()
+    store.rollback()
+    _print_current(store)
+
+
+@app.command()
+def remove(name: Name, config: ConfigFile = None) -> None:
+    """Delete a trained model or an unfinished run."""
+    store = _store()
+    store.remove(name)
+    print(f"Removed {name}.")
+    _print_current(store)
+
+
+def _store() -> "ModelStore":
+    from bot import load_config
+    from bot.store import ModelStore
+
+    return ModelStore(load_config().data_folder)
+
+
+def _describe(store: "ModelStore", name: str) -> str:
+    from bot.record import read_record
+
+    try:
+        return read_record(store.open(name)).summary()
+    except UserError as error:
+        return str(error)
+
+
+def _print_current(store: "ModelStore") -> None:
+    print(f"The current model is {store.current()}.")

@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def _select_config(path: Path | None) -> None:
+    # Through the environment, so that it works before the subcommand as well as after it.
+    if path:
+        os.environ["BOT_CONFIG"] = str(path)
+
+
+ConfigFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--config", metavar="FILE", callback=_select_config, help="Instead of ./config.yaml."
+    ),
+]
+ModelName = Annotated[
+    str | None, typer.Option("--model", metavar="NAME|DIR", help="Instead of the current model.")
+]
+CorpusPath = Annotated[
+    Path, typer.Argument(metavar="PATH", help="A corpus card, folder, archive or file.")
+]

@@ -1,0 +1,99 @@
+"""The settings of `config.yaml`, with their defaults."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import AfterValidator, Field
+
+from bot.files import parse_yaml, validate
+from bot.text import clean
+from seq2seq.errors import UserError
+from seq2seq.settings import DecodingSettings, NetworkSettings, Settings, TrainingSettings
+
+_FROM_ENVIRONMENT = ("model", "home", "corpus_mirror", "device")
+
+
+def _sayable(line: str) -> str:
+    if not clean(line):
+        raise ValueError("should not be blank")
+    return clean(line)
+
+
+Lines = Annotated[tuple[Annotated[str, AfterValidator(_sayable)], ...], Field(min_length=1)]
+
+
+class ReplySettings(DecodingSettings):
+    drafts: int = Field(default=24, ge=1, le=256)
+    blandness_penalty: float = Field(default=0.5, ge=0, le=1)
+
+
+class FallbackSettings(Settings):
+    unreadable: Lines = (
+        "ごめんなさい、うまく読み取れませんでした。日本語で書いてもらえますか?",
+        "すみません、今のは分かりませんでした。別の言い方でお願いできますか?",
+        "うーん、読めませんでした。言葉で教えてもらえるとうれしいです。",
+    )
+    no_reply: Lines = (
+        "なるほど。もう少し聞かせてもらえますか?",
+        "うまく言葉が出てきませんでした。続きを聞かせてください。",
+        "すみません、いい返事が思いつきません。ほかの話もしてみませんか?",
+    )
+
+
+class HistorySettings(Settings):
+    turns: int = Field(default=20, ge=0, le=1000)
+    conversations: int = Field(default=10_000, ge=1)
+    minutes: float = Field(default=60, gt=0)
+
+
+class TuningSettings(TrainingSettings):
+    epochs: int = Field(default=2, ge=1)
+    learning_rate: float = Field(default=3e-4, gt=0, le=1)
+    batch_tokens: int = Field(default=2048, ge=1)
+    replay: float = Field(default=0.5, ge=0, le=10)
+
+
+class Config(Settings):
+    model: str | None = None
+    home: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
+    corpus_mirror: str | None = None
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    replies: ReplySettings = Field(default_factory=ReplySettings)
+    fallbacks: FallbackSettings = Field(default_factory=FallbackSettings)
+    history: HistorySettings = Field(default_factory=HistorySettings)
+    tuning: TuningSettings = Field(default_factory=TuningSettings)
+    from_scratch: TrainingSettings = Field(default_factory=TrainingSettings)
+    network: NetworkSettings = Field(default_factory=NetworkSettings)
+
+    @property
+    def data_folder(self) -> Path:
+        return self.home or platformdirs.user_data_path("zatsudan", appauthor=False)
+
+
+def load_config(path: str | Path | None = None, **flags: Any) -> Config:
+    """Read `path`, $BOT_CONFIG or ./config.yaml; then apply the environment, then `flags`.
+
+    A flag that is None is not set. A section's flags go in a dict: `replies={"top_k": 5}`.
+    """
+    named = path or os.environ.get("BOT_CONFIG")
+    file = Path(named or "config.yaml")
+    if named and not file.is_file():
+        raise UserError(f"There is no config file {file}. Check the path.")
+    written = parse_yaml(file.read_bytes(), str(file)) if file.is_file() else None
+    if isinstance(written, dict):  # a section whose keys are all commented out reads as null
+        written = {key: value for key, value in written.items() if value is not None}
+    config = validate(Config, written or {}, str(file))
+    environment = {key: os.environ.get(f"BOT_{key.upper()}") or None for key in _FROM_ENVIRONMENT}
+    for where, layer in (("the BOT_ environment variables", environment), ("the options", flags)):
+        config = validate(Config, _overlay(config.model_dump(), layer), where)
+    return config
+
+
+def _overlay(settings: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
+    return settings | {
+        key: _overlay(settings.get(key) or {}, value) if isinstance(value, dict) else value
+        for key, value in layer.items()
+        if value is not None
+    }

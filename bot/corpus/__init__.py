@@ -1,0 +1,1 @@
+"""Reading dialogues: from files, folders, archives and corpus cards."""

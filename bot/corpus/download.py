@@ -1,0 +1,56 @@
+"""Fetches a card's archives once, and keeps them."""
+
+import hashlib
+import http.client
+import logging
+import shutil
+import urllib.request
+from pathlib import Path
+
+from bot.corpus.cards import Archive
+from bot.corpus.reading import read_dialogues
+from bot.dialogue import Dialogue
+from seq2seq.atomic import staged
+from seq2seq.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+
+class UnavailableError(UserError):
+    """No source gave the archive."""
+
+
+def read_archive(archive: Archive, cache: Path, mirror: str | None) -> list[Dialogue]:
+    """Read the cached copy, or download one. A download is cached only if it reads whole."""
+    cached = cache / archive.name
+    if cached.exists():
+        return read_dialogues(cached, archive.files)
+    failures = []
+    for url in [_mirrored(mirror, archive.name)] if mirror else archive.urls:
+        logger.info("Fetching %s", url)
+        try:
+            with staged(cached) as draft:
+                _download(url, draft)
+                return _read_download(draft, archive)
+        except (OSError, ValueError, http.client.HTTPException) as error:
+            failures.append(f"  {url}: {getattr(error, 'reason', error)}")
+    raise UnavailableError("\n".join([f"{archive.name} could not be fetched:", *failures]))
+
+
+def _mirrored(mirror: str, name: str) -> str:
+    base = mirror if "://" in mirror else Path(mirror).expanduser().resolve().as_uri()
+    return f"{base.rstrip('/')}/{name}"
+
+
+def _download(url: str, destination: Path) -> None:
+    with urllib.request.urlopen(url, timeout=20) as response, destination.open("wb") as file:
+        shutil.copyfileobj(response, file)
+
+
+def _read_download(path: Path, archive: Archive) -> list[Dialogue]:
+    if archive.sha256 and hashlib.sha256(path.read_bytes()).hexdigest() != archive.sha256:
+        raise ValueError("what came has the wrong checksum")
+    try:
+        return read_dialogues(path, archive.files)
+    except UserError as error:
+        raise ValueError("what came is not the whole archive") from error

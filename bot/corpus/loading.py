@@ -1,0 +1,93 @@
+"""Turns a PATH from the command line into a corpus, following its card if it has one."""
+
+import logging
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import corpora
+from bot.config import Config
+from bot.corpus.cards import CARD, Archive, Card, read_card
+from bot.corpus.download import UnavailableError, read_archive
+from bot.corpus.reading import read_dialogues
+from bot.dialogue import Dialogue
+from bot.text import clean
+from seq2seq.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    path: Path
+    training: list[Dialogue]
+    validation: list[Dialogue] = field(default_factory=list)  # only where a card sets it aside
+    card: Card | None = None
+
+    @property
+    def dialogues(self) -> list[Dialogue]:
+        return self.training + self.validation
+
+
+def load_corpus(path: Path, config: Config) -> Corpus:
+    """Read everything at `path` that may be trained or validated on."""
+    path = locate(path)
+    corpus = Corpus(clean(path.resolve().name), path.resolve(), [])
+    if not (path / CARD).is_file():
+        return replace(corpus, training=read_dialogues(path))
+    card = read_card(path)
+    try:
+        dialogues = _read_archives(card.archives, config)
+    except UnavailableError as error:
+        if not card.starter:
+            raise
+        logger.warning("%s\nUsing the small, model-written starter set instead.", error)
+        return replace(
+            corpus, name=f"{corpus.name}-starter", training=read_dialogues(path / card.starter)
+        )
+    if not (split := card.split):
+        return replace(corpus, training=dialogues, card=card)
+    corpus = replace(corpus, card=card)
+    for dialogue in dialogues:
+        if not dialogue.id.isdecimal():
+            raise UserError(f"The dialogue ids are not numbers. Remove `split` from {path / CARD}.")
+        remainder = int(dialogue.id) % split.modulo
+        if remainder != split.reserved:
+            (corpus.validation if remainder == split.validation else corpus.training).append(
+                dialogue
+            )
+    return corpus
+
+
+def load_for_evaluation(path: Path, config: Config) -> tuple[str, list[Dialogue]]:
+    """Return a card's test or validation set, or else all dialogues, with a name for them."""
+    path = locate(path)
+    if (path / CARD).is_file() and (archives := read_card(path).test_archives):
+        return f"{path.resolve().name} (test set)", _read_archives(archives, config)
+    corpus = load_corpus(path, config)
+    if corpus.validation:
+        return f"{corpus.name} (validation set)", corpus.validation
+    return corpus.name, corpus.training
+
+
+def locate(path: Path) -> Path:
+    """Outside a checkout, `corpora/…` means the cards that were installed with the package."""
+    packaged = Path(corpora.__file__).parent.parent / path
+    is_packaged = path.parts[:1] == ("corpora",) and not path.exists() and packaged.exists()
+    return packaged if is_packaged else path
+
+
+def _read_archives(archives: tuple[Archive, ...], config: Config) -> list[Dialogue]:
+    cache = config.data_folder / "corpora"
+    try:
+        return [
+            each
+            for archive in archives
+            for each in read_archive(archive, cache, config.corpus_mirror)
+        ]
+    except UnavailableError as error:
+        names = " and ".join(archive.name for archive in archives)
+        raise UnavailableError(
+            f"{error}\nPut {names} in {cache}, or set BOT_CORPUS_MIRROR to a folder or URL that "
+            "has the files, and run this again."
+        ) from error

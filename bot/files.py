@@ -1,0 +1,81 @@
+"""Decodes and validates the files that users give us, naming the place of any fault."""
+
+import difflib
+import json
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from seq2seq.errors import UserError
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+
+def decode_text(content: bytes, where: str) -> str:
+    import charset_normalizer
+
+    # Without the list, short Japanese files are misread.
+    encodings = ["utf_8", "utf_16", "cp932", "euc_jp"]
+    match = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=10).best()
+    if match is None:
+        raise UserError(f"{where} is not text in a known encoding. Save it as UTF-8.")
+    return str(match)
+
+
+def parse_json(text: str, where: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{where} is not valid JSON: {error}. Correct or remove it.") from error
+
+
+def parse_yaml(content: bytes, where: str) -> Any:
+    import yaml
+
+    try:
+        return yaml.safe_load(decode_text(content, where))
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise UserError(f"{where} is not valid YAML. Correct it:\n{error}") from error
+
+
+def validate(schema: type[Schema], data: Any, where: str) -> Schema:
+    """Build `schema` from `data`, or say which keys are wrong and what would be right."""
+    try:
+        return schema.model_validate(data)
+    except ValidationError as error:
+        faults = [_explain(schema, dict(fault)) for fault in error.errors()[:5]]
+        raise UserError(f"Correct {where}: " + " ".join(faults)) from error
+
+
+def _explain(schema: type[BaseModel], fault: dict[str, Any]) -> str:
+    key = ".".join(map(str, fault["loc"])) or "the top level"
+    if fault["type"] == "extra_forbidden":
+        return f"unknown key `{key}`; the nearest is `{_nearest_key(key, _keys(schema))}`."
+    if fault["type"] == "missing":
+        return f"`{key}` is missing."
+    problem = fault["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    if fault["type"] == "model_type":
+        problem = "should hold keys and values"
+    elif fault["type"] == "literal_error":
+        choices = fault["ctx"]["expected"].split("'")[1::2]
+        problem += f"; the nearest is '{_nearest(str(fault['input']), choices)}'"
+    return f"`{key}` is {fault['input']!r:.40}, but {problem}."
+
+
+def _keys(schema: type[BaseModel]) -> list[str]:
+    keys = []
+    for name, field in schema.model_fields.items():
+        keys.append(name)
+        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+            keys += [f"{name}.{key}" for key in _keys(field.annotation)]
+    return keys
+
+
+def _nearest_key(key: str, keys: list[str]) -> str:
+    """Prefer the same name in another section: a key is misplaced as often as misspelt."""
+    namesakes = [each for each in keys if each.split(".")[-1] == key.split(".")[-1]]
+    return _nearest(key, namesakes or keys)
+
+
+def _nearest(word: str, choices: list[str]) -> str:
+    return difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0)[0]

@@ -1,0 +1,30 @@
+"""What a model was trained on, as kept in its manifest."""
+
+from pydantic import BaseModel, ValidationError
+
+from bot.text import Language
+from seq2seq.model_files import MANIFEST, ModelFolder
+
+
+class CorpusRecord(BaseModel):
+    name: str
+    dialogues: int
+    credit: str | None = None
+    licence: str | None = None
+
+
+class Record(BaseModel):
+    language: Language
+    corpora: list[CorpusRecord]
+    inherited_corpora: list[CorpusRecord] = []  # the base's: its attribution stays with its weights
+
+    def summary(self) -> str:
+        corpora = ", ".join(f"{each.name} ({each.dialogues:,} dialogues)" for each in self.corpora)
+        return f"{'tuned' if self.inherited_corpora else 'trained from scratch'} on {corpora}"
+
+
+def read_record(folder: ModelFolder) -> Record:
+    try:
+        return Record.model_validate(folder.manifest.record)
+    except ValidationError as error:
+        raise folder.damaged(MANIFEST) from error

@@ -1,0 +1,128 @@
+"""The models on this machine, the unfinished training runs, and which model is current."""
+
+import itertools
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from seq2seq.atomic import staged
+from seq2seq.errors import UserError
+from seq2seq.model_files import MANIFEST, ModelFolder
+
+BASE = "base-ja"
+_BASE_FOLDER = Path(__file__).parent / "base" / "ja"
+_NAME = re.compile(r"\w(?:[\w.-]{0,58}\w)?")
+
+
+class ModelStore:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        # One name a line, in the order they were made current; the base comes before them all.
+        self._history_file = home / "current.txt"
+
+    def names(self) -> list[str]:
+        return [BASE, *_oldest_first(self._home / "models")]
+
+    def unfinished(self) -> list[str]:
+        return _oldest_first(self._home / "runs")
+
+    def current(self) -> str:
+        return [BASE, *self._history()][-1]
+
+    def model_folder(self, name: str) -> Path:
+        return _BASE_FOLDER if name == BASE else self._home / "models" / name
+
+    def run_folder(self, name: str) -> Path:
+        return self._home / "runs" / name
+
+    def open(self, model: str | None = None) -> ModelFolder:
+        """Open the model with this name or in this folder; by default, the current one."""
+        if model is None:
+            return ModelFolder(self.model_folder(self.current()))
+        if model in self.names():
+            return ModelFolder(self.model_folder(model))
+        if Path(model).is_dir():
+            return ModelFolder(Path(model))
+        raise self._unknown(model, f", and no file {Path(model, MANIFEST)}")
+
+    def use(self, name: str) -> None:
+        if name not in self.names():
+            raise self._unknown(name)
+        self.open(name).load_model()  # a broken model must never become current
+        with self._editing_history() as history:
+            if history[-1:] != [name]:
+                history.append(name)
+
+    def rollback(self) -> None:
+        with self._editing_history() as history:
+            if not history:
+                raise UserError(f"There is nothing to roll back: {BASE} was the first model.")
+            history.pop()
+
+    def remove(self, name: str) -> None:
+        """Delete a trained model or an unfinished run."""
+        if name == BASE:
+            raise UserError(f"{BASE} ships with zatsudan and cannot be removed.")
+        if name not in self.names() + self.unfinished():
+            raise self._unknown(name)
+        with self.claim(name):
+            with self._editing_history() as history:
+                history[:] = [key for key, _ in itertools.groupby(n for n in history if n != name)]
+            for folder in filter(Path.exists, [self.model_folder(name), self.run_folder(name)]):
+                shutil.rmtree(folder)
+
+    def new_name(self, wanted: str | None, corpus: str) -> str:
+        """Check that `wanted` is a free name, or without it number one after the corpus."""
+        taken = {name.casefold() for name in self.names() + self.unfinished()}
+        if wanted is None:
+            stem = re.sub(r"\W+", "-", corpus.split(".")[0])[:40].strip("-") or "model"
+            numbered = (f"{stem}-{number}" for number in itertools.count(1))
+            return next(name for name in numbered if name.casefold() not in taken)
+        if not _NAME.fullmatch(wanted):
+            raise UserError(f"{wanted!r} cannot be a name. Use up to 60 letters, digits, - and _.")
+        if wanted.casefold() in taken:
+            resume = "go on with `bot train --resume`, " * (wanted in self.unfinished())
+            raise UserError(
+                f"The name {wanted} is taken. Choose another, {resume}or free it with "
+                f"`bot models remove {wanted}`."
+            )
+        return wanted
+
+    @contextmanager
+    def claim(self, name: str) -> Iterator[None]:
+        """Keep other processes from training or removing `name`."""
+        from filelock import FileLock, Timeout
+
+        try:
+            lock = FileLock(self._home / "locks" / f"{name}.lock").acquire(blocking=False)
+        except Timeout as error:
+            raise UserError(f"{name} is being trained. Wait for that run, or stop it.") from error
+        with lock:
+            yield
+
+    def _history(self) -> list[str]:
+        if not self._history_file.exists():
+            return []
+        return self._history_file.read_text("utf-8", "replace").split()
+
+    @contextmanager
+    def _editing_history(self) -> Iterator[list[str]]:
+        from filelock import FileLock
+
+        with FileLock(self._home / "locks" / ".current.lock"):
+            history = self._history()
+            yield history
+            with staged(self._history_file) as draft:
+                draft.write_text("".join(f"{name}\n" for name in history), "utf-8")
+
+    def _unknown(self, name: str, detail: str = "") -> UserError:
+        return UserError(
+            f"There is no model named {name}{detail}. Choose one of: {', '.join(self.names())}."
+        )
+
+
+def _oldest_first(parent: Path) -> list[str]:
+    folders = [folder for folder in parent.glob("[!.]*") if folder.is_dir()]
+    return [folder.name for folder in sorted(folders, key=lambda folder: folder.stat().st_mtime)]

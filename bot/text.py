@@ -1,0 +1,38 @@
+"""What text may come in and go out."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from seq2seq.tokenizer import normalize
+
+Language = Literal["ja", "other"]
+
+# Colour and cursor sequences (CSI) and titles and links (OSC), whose tails would pass for words.
+_ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
+# The chat corpora hide names as <AB> and **, and address people as @name.
+_MASK = re.compile(r"<[A-Z]{2}>|\*\*|@\w")
+_JAPANESE = re.compile(r"[ぁ-ヿ々㐀-鿿]")
+_WORD = re.compile(r"[^\W\d_]+")
+_LETTER = re.compile(r"[^\W_]")
+
+
+def clean(text: str) -> str:
+    """Return `text` as the model reads it: NFKC, one line, and nothing a terminal would obey."""
+    spaced = " ".join(_ESCAPE_SEQUENCE.sub("", text).replace("\ufffd", "").split())
+    return " ".join(normalize(spaced).split())
+
+
+def has_mask(text: str) -> bool:
+    return bool(_MASK.search(text))
+
+
+def letters(text: str) -> str:
+    """Return only the letters and digits, in any script."""
+    return "".join(_LETTER.findall(text))
+
+
+def language_of(texts: Iterable[str]) -> Language:
+    """Weigh each Japanese letter against each whole word in another script."""
+    rest, japanese_letters = _JAPANESE.subn(" ", " ".join(texts))
+    return "ja" if japanese_letters >= len(_WORD.findall(rest)) else "other"

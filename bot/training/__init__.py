@@ -1,0 +1,1 @@
+"""`bot train`: from corpora to a new current model."""

@@ -1,0 +1,27 @@
+"""Reports a new model's figures and replies, beside those of the base it was tuned from."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from bot.config import Config
+from bot.evaluation import FIGURES, evaluate
+from bot.responder import Responder
+from bot.training.plan import Plan
+from seq2seq.model_files import ModelFolder
+
+
+def compare(plan: Plan, trained: Path, config: Config) -> Iterator[str]:
+    paths = {"before": plan.base, "after": trained}
+    folders = {label: ModelFolder(path) for label, path in paths.items() if path}
+    scores = [evaluate(folder.load_model(), plan.lessons.showcase) for folder in folders.values()]
+    kind = "held-out" if plan.lessons.validation else "training"
+    yield f"\nBits/char on {len(plan.lessons.showcase)} {kind} dialogues (lower is likelier)"
+    yield " " * 24 + "".join(f"{label:>8}" for label in folders)
+    for key, title in FIGURES.items():
+        if key in scores[0]:
+            yield f"  {title:<22}" + "".join(f"{score[key]:8.2f}" for score in scores)
+    responders = {label: Responder(folder, config, seed=0) for label, folder in folders.items()}
+    for prompt in plan.prompts():
+        yield f"\n{prompt}"
+        for label, responder in responders.items():
+            yield f"  {label + ':':<7} {responder.respond([prompt]).text}"

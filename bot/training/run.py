@@ -1,0 +1,78 @@
+"""Carries a plan out, showing its progress, and saves the model."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from bot.dialogue import BOT
+from bot.text import clean
+from bot.training.plan import Plan
+from seq2seq.decoding import decode
+from seq2seq.export import eager_graph
+from seq2seq.model import Model
+from seq2seq.model_files import ModelFolder
+from seq2seq.network import Network
+from seq2seq.plot import plot_epochs
+from seq2seq.sequences import Document, Example, Segment, chunk, lay_out
+from seq2seq.settings import DecodingSettings
+from seq2seq.tokenizer import Tokenizer
+from seq2seq.training import EpochReport, Trainer
+from seq2seq.weights import load_network, save_network
+
+
+def run(plan: Plan, device: torch.device, checkpoint: Path, destination: Path) -> None:
+    tokenizer = Tokenizer(plan.pieces)
+    torch.manual_seed(plan.settings.seed)
+    if plan.base:
+        network = load_network(ModelFolder(plan.base), plan.settings.dropout)
+    else:
+        network = Network(plan.network, plan.settings.dropout)
+    training = _examples(plan.lessons.training, plan, tokenizer)
+    validation = _examples(plan.lessons.validation, plan, tokenizer)
+    trainer = Trainer(network, training, validation, plan.settings, checkpoint, device)
+    preview = Model(plan.network, tokenizer, eager_graph(network))
+    with tqdm(
+        desc=f"Training on {device.type}",
+        total=trainer.total_steps,
+        initial=trainer.step,
+        bar_format="{desc} {percentage:3.0f}% |{bar}| step {n}/{total}, {remaining} left",
+        mininterval=0.2 if sys.stderr.isatty() else 30,  # a log file wants fewer lines
+        smoothing=0.05,
+    ) as bar:
+        for report in trainer.epochs(on_step=bar.update):
+            bar.write(_describe(report, plan, preview), sys.stderr)
+    if trainer.best_epoch < plan.settings.epochs:
+        print(f"Keeping epoch {trainer.best_epoch}, the best in validation.", file=sys.stderr)
+    record = plan.record.model_dump() | {
+        "settings": plan.settings.model_dump(),
+        "kept_epoch": trainer.best_epoch,
+    }
+    save_network(destination, network, tokenizer, record, plot_epochs(trainer.reports))
+
+
+def _examples(documents: Iterable[Document], plan: Plan, tokenizer: Tokenizer) -> list[Example]:
+    return [
+        piece
+        for document in documents
+        for example in lay_out(document, tokenizer, plan.network.reverse_request)
+        for piece in chunk(example, plan.settings.chunk_tokens)
+    ]
+
+
+def _describe(report: EpochReport, plan: Plan, model: Model) -> str:
+    figures = "; ".join(
+        f"{name} loss {measured.loss:.3f}, accuracy {measured.accuracy:.1%}"
+        for name, measured in (("training", report.training), ("validation", report.validation))
+        if measured
+    )
+    lines = [f"Epoch {report.epoch}/{plan.settings.epochs}: {figures}"]
+    greedy = DecodingSettings(temperature=0)
+    for prompt in plan.prompts():
+        context = model.read([Segment(prompt)], BOT, model.opens(Segment(prompt)))
+        (draft,) = decode(model, context, greedy, 1, np.random.default_rng())
+        lines.append(f"  {prompt} → {clean(model.tokenizer.decode(draft.tokens))}")
+    return "\n".join(lines)

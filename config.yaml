@@ -1,0 +1,59 @@
+# zatsudan's settings. Every key is optional, and the values here are the defaults.
+# Flags come first, then the environment, then this file (or the one named by --config).
+
+# model: dbdc-1             # BOT_MODEL: a name from `bot models`, or a folder. Default: the current one.
+# home: ~/zatsudan          # BOT_HOME: for trained models and downloads. Default: your user data folder.
+# corpus_mirror: ~/mirror   # BOT_CORPUS_MIRROR: a folder or URL to take corpus archives from.
+device: auto                # BOT_DEVICE: where to train: auto, cpu, cuda or mps. Chat always uses the CPU.
+
+replies:
+  drafts: 24                # Replies sampled for each message; the best is said.
+  temperature: 0.8          # Higher is more varied. 0 is greedy, with a single draft.
+  top_k: 30                 # Sample among this many likeliest tokens; 0 for all.
+  top_p: 0.95               # ... and among those, the likeliest that hold this much probability.
+  max_tokens: 40            # The length limit; a token is about 1.6 characters.
+  no_repeat_ngram: 3        # No run of this many tokens comes twice in a reply; 0 allows any.
+  blandness_penalty: 0.5    # 0 prefers safe replies; towards 1, ones that fit only this message.
+
+fallbacks:
+  unreadable:               # For a message with no words that the model can read.
+    - ごめんなさい、うまく読み取れませんでした。日本語で書いてもらえますか?
+    - すみません、今のは分かりませんでした。別の言い方でお願いできますか?
+    - うーん、読めませんでした。言葉で教えてもらえるとうれしいです。
+  no_reply:                 # For when no draft is usable.
+    - なるほど。もう少し聞かせてもらえますか?
+    - うまく言葉が出てきませんでした。続きを聞かせてください。
+    - すみません、いい返事が思いつきません。ほかの話もしてみませんか?
+
+history:                    # Kept in memory only.
+  turns: 20                 # Earlier turns kept for each conversation.
+  conversations: 10000      # Past this many, the one idle longest is forgotten.
+  minutes: 60               # A conversation idle this long is forgotten.
+
+tuning:                     # `bot train`. It also takes every key of from_scratch.
+  epochs: 2
+  learning_rate: 0.0003
+  batch_tokens: 2048
+  replay: 0.5               # Tokens of the base's own talk rehearsed per token of your corpus.
+
+from_scratch:               # `bot train --from-scratch` and `--preset classic`.
+  epochs: 12
+  patience: 3               # Stop after this many epochs with no better validation loss.
+  optimizer: muon           # muon or adamw.
+  learning_rate: 0.005
+  weight_decay: 0.05
+  dropout: 0.1
+  batch_tokens: 4096        # At most; a small corpus gets smaller batches.
+  chunk_tokens: 256         # Longer dialogues are cut between turns.
+  checkpoint_minutes: 3     # There is also a checkpoint after each epoch.
+  seed: 0
+
+network:                    # The sizes for --from-scratch. A tuned model keeps its base's.
+  vocabulary_size: 8192     # At most; 258 of them are bytes and markers.
+  embedding_size: 256
+  hidden_size: 512
+  layers: 1
+  attention_heads: 4        # 0 turns off attention and copying.
+  head_size: 64
+  attention_window: 160     # How many tokens back it can look and copy from.
+  reverse_request: false    # true reads only the last turn, backwards, as in textbooks.

@@ -1,0 +1,1 @@
+"""Corpus cards, and the dialogues that this project wrote."""
