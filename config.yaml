@@ -30,6 +30,23 @@ history:                    # Kept in memory only.
   conversations: 10000      # Past this many, the one idle longest is forgotten.
   minutes: 60               # A conversation idle this long is forgotten.
 
+serving:                    # `bot run`. Tokens come only from the environment.
+  channels: {}              # Where to answer unasked, and what share of messages, by channel id:
+  # channels:
+  #   discord: {123456789012345678: 1}
+  #   slack: {C0123456789: 0.2}
+  messages_per_minute: 20   # For each person; further messages get no answer.
+  queue_size: 500           # Messages waiting for an answer; further ones get none.
+  lines:
+    greetings:              # For a mention with no text.
+      - こんにちは!何か話しませんか?
+      - 呼びましたか?今日はどんな一日でしたか?
+    mention_hint: 本文が読めませんでした。ロールではなく、ユーザーの私をメンションしてください。
+    reset: このチャンネルでの会話を忘れました。
+    muted: このチャンネルでは黙っています。unmute で戻せます。
+    unmuted: このチャンネルでまた話します。
+    managers_only: チャンネルを管理する人だけが使えます。
+
 tuning:                     # `bot train`. It also takes every key of from_scratch.
   epochs: 2
   learning_rate: 0.0003

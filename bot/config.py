@@ -21,7 +21,10 @@ def _sayable(line: str) -> str:
     return clean(line)
 
 
-Lines = Annotated[tuple[Annotated[str, AfterValidator(_sayable)], ...], Field(min_length=1)]
+Line = Annotated[str, AfterValidator(_sayable)]
+Lines = Annotated[tuple[Line, ...], Field(min_length=1)]
+ChannelId = Annotated[str, Field(coerce_numbers_to_str=True, pattern=r"^[^#\s]+$")]
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class ReplySettings(DecodingSettings):
@@ -55,6 +58,27 @@ class TuningSettings(TrainingSettings):
     replay: float = Field(default=0.5, ge=0, le=10)
 
 
+class ServingLines(Settings):
+    greetings: Lines = ("こんにちは!何か話しませんか?", "呼びましたか?今日はどんな一日でしたか?")
+    mention_hint: Line = (
+        "本文が読めませんでした。ロールではなく、ユーザーの私をメンションしてください。"
+    )
+    reset: Line = "このチャンネルでの会話を忘れました。"
+    muted: Line = "このチャンネルでは黙っています。unmute で戻せます。"
+    unmuted: Line = "このチャンネルでまた話します。"
+    managers_only: Line = "チャンネルを管理する人だけが使えます。"
+
+
+class ServingSettings(Settings):
+    channels: dict[str, dict[ChannelId, Share]] = Field(default_factory=dict)  # by platform
+    messages_per_minute: int = Field(default=20, ge=1)
+    queue_size: int = Field(default=500, ge=1)
+    lines: ServingLines = Field(default_factory=ServingLines)
+
+    def lists_channels(self, platform: str) -> bool:
+        return any(self.channels.get(platform, {}).values())
+
+
 class Config(Settings):
     model: str | None = None
     home: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
@@ -63,6 +87,7 @@ class Config(Settings):
     replies: ReplySettings = Field(default_factory=ReplySettings)
     fallbacks: FallbackSettings = Field(default_factory=FallbackSettings)
     history: HistorySettings = Field(default_factory=HistorySettings)
+    serving: ServingSettings = Field(default_factory=ServingSettings)
     tuning: TuningSettings = Field(default_factory=TuningSettings)
     from_scratch: TrainingSettings = Field(default_factory=TrainingSettings)
     network: NetworkSettings = Field(default_factory=NetworkSettings)

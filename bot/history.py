@@ -48,5 +48,9 @@ class History:
         with self._lock:
             self._conversations.pop(key, None)
 
+    def keys(self) -> list[Hashable]:
+        with self._lock:
+            return list(self._conversations)
+
     def recent_turns(self, key: Hashable) -> list[str]:
         return self.get(key).said()[-self._turns :] if self._turns else []

@@ -5,7 +5,8 @@ from collections.abc import Hashable, Sequence
 from bot.config import Config, load_config
 from bot.history import Conversation, History
 from bot.responder import Reply, Responder, prepare
-from bot.store import ModelStore
+from bot.store import ModelStore, name_of
+from seq2seq.model_files import ModelFolder
 
 _MAX_REMEMBERED_TRIES = 20
 
@@ -18,9 +19,21 @@ class Bot:
 
     def __init__(self, config: Config | None = None, *, seed: int | None = None) -> None:
         self.config = config or load_config()
-        folder = ModelStore(self.config.data_folder).open(self.config.model)
-        self._responder = Responder(folder, self.config, seed)
+        self._store = ModelStore(self.config.data_folder)
         self._history = History(self.config.history)
+        self._seed = seed
+        self._load(self._store.open(self.config.model))
+
+    def refresh(self) -> bool:
+        """Switch to the model that is current by now; return whether that is another one.
+
+        A broken model raises `UserError`, and the old one stays. History is kept.
+        """
+        folder = self._store.open(self.config.model)
+        if (folder.path, folder.manifest) == (self._folder.path, self._folder.manifest):
+            return False
+        self._load(folder)
+        return True
 
     def reply(self, message: str, conversation: Hashable = None) -> str:
         """Answer `message` with one non-blank line, and remember the exchange."""
@@ -49,3 +62,15 @@ class Bot:
 
     def reset(self, conversation: Hashable = None) -> None:
         self._history.forget(conversation)
+
+    def branch(self, conversation: Hashable, new: Hashable) -> None:
+        """Start `new` from what `conversation` has said so far."""
+        self._history.put(new, self._history.get(conversation))
+
+    def conversations(self) -> list[Hashable]:
+        return self._history.keys()
+
+    def _load(self, folder: ModelFolder) -> None:
+        self._responder = Responder(folder, self.config, self._seed)
+        self._folder = folder
+        self.model_name = name_of(folder)

@@ -123,6 +123,10 @@ class ModelStore:
         )
 
 
+def name_of(folder: ModelFolder) -> str:
+    return BASE if folder.path == _BASE_FOLDER else folder.path.resolve().name
+
+
 def _oldest_first(parent: Path) -> list[str]:
     folders = [folder for folder in parent.glob("[!.]*") if folder.is_dir()]
     return [folder.name for folder in sorted(folders, key=lambda folder: folder.stat().st_mtime)]

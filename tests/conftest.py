@@ -1,35 +1,16 @@
-import ipaddress
 import os
-import sys
 
 import pytest
 from hypothesis import settings
 
+from tests.standins.loopback import forbid_other_hosts
 from tests.support import MIRROR
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
 
-def _refuse_other_hosts(event, arguments):
-    if event == "socket.getaddrinfo":
-        host = arguments[0]
-    elif event == "socket.connect" and isinstance(arguments[1], tuple):
-        host = arguments[1][0]
-    else:
-        return
-    if host not in (None, "localhost") and not _is_loopback(host):
-        pytest.fail(f"A test reached for {host}; only loopback addresses are allowed.")
-
-
-def _is_loopback(host):
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
-
-
-sys.addaudithook(_refuse_other_hosts)
+forbid_other_hosts()
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,154 @@
+"""Discord, through discord.py."""
+
+import logging
+import re
+from typing import Any
+
+import aiohttp
+import discord
+from discord import app_commands
+
+from bot import UserError
+from bot.serving.contract import (
+    COMMANDS,
+    Adapter,
+    Command,
+    ForbiddenError,
+    Inbox,
+    Message,
+    SendError,
+    read_token,
+)
+
+_PORTAL = "https://discord.com/developers/applications"
+_FIND_TOKEN = f"Copy a token from {_PORTAL} > your app > Bot > Reset Token."
+_MISSING_INTENT = (
+    f"Answering in listed channels needs the Message Content Intent. Turn it on at {_PORTAL} > "
+    "your app > Bot, or remove `serving.channels.discord` from the config."
+)
+_PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True
+)
+_MARKUP = re.compile(r"<(?:@[!&]?|#|a?:\w+:)\d+>|@everyone|@here")
+_SPECIAL = re.compile(r"[\\*_~`|<>\[\]]|^[#-]")
+
+# Its only warnings here say that voice will not work.
+logging.getLogger("discord.client").setLevel(logging.ERROR)
+
+
+class DiscordAdapter(Adapter):
+    max_length = 2000
+
+    def __init__(self, reads_channels: bool) -> None:
+        super().__init__(reads_channels)
+        self._client = discord.AutoShardedClient(
+            intents=discord.Intents(
+                guilds=True, guild_messages=True, dm_messages=True, message_content=reads_channels
+            ),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,  # keep no message cache
+        )
+        self._started = False
+
+    async def log_in(self) -> str:
+        token = read_token("DISCORD_TOKEN", _FIND_TOKEN)
+        self._started = True
+        try:
+            await self._client.login(token)
+        except discord.LoginFailure as error:
+            raise UserError(f"Discord refused DISCORD_TOKEN. {_FIND_TOKEN}") from error
+        except (aiohttp.ClientError, OSError, discord.HTTPException) as error:
+            raise UserError(
+                f"Cannot reach Discord ({type(error).__name__}). Check the network."
+            ) from error
+        flags = self._client.application_flags
+        if self.reads_channels and not (
+            flags.gateway_message_content or flags.gateway_message_content_limited
+        ):
+            raise UserError(_MISSING_INTENT)
+        invite = discord.utils.oauth_url(str(self._client.application_id), permissions=_PERMISSIONS)
+        return f"logged in as {self._client.user}. Invite it with {invite}"
+
+    async def listen(self, inbox: Inbox) -> None:
+        @self._client.event
+        async def on_message(message: discord.Message) -> None:
+            is_talk = message.type in (discord.MessageType.default, discord.MessageType.reply)
+            if is_talk and not message.author.bot and not message.webhook_id:
+                inbox.receive(self._translate(message))
+
+        tree = app_commands.CommandTree(self._client)
+        for command in COMMANDS:
+            tree.add_command(_slash_command(command, inbox))
+        try:
+            await tree.sync()
+            await self._client.connect()
+        except discord.PrivilegedIntentsRequired as error:
+            raise UserError(_MISSING_INTENT) from error
+        except (discord.DiscordException, aiohttp.ClientError) as error:
+            cause = getattr(error, "code", type(error).__name__)
+            raise UserError(
+                f"Discord ended the connection ({cause}). Try `bot run discord --check`."
+            ) from error
+
+    async def send(self, message: Message, text: str) -> None:
+        origin: discord.Message = message.origin
+        try:
+            reference = origin.to_reference(fail_if_not_exists=False)
+            await origin.channel.send(text, reference=reference, suppress_embeds=True)
+        except discord.Forbidden as error:
+            raise ForbiddenError("403: let the bot send messages and read history there") from error
+        except discord.HTTPException as error:
+            raise SendError(f"HTTP {error.status}, code {error.code}") from error
+
+    async def close(self) -> None:
+        if self._started:  # a sharded client that never tried to log in cannot be closed
+            await self._client.close()
+
+    def escape(self, text: str) -> str:
+        # `escape_markdown` spares links, mentions and timestamps, which should be text here too.
+        return discord.utils.escape_mentions(_SPECIAL.sub(r"\\\g<0>", text))
+
+    async def show_typing(self, message: Message) -> None:
+        await message.origin.channel.typing()
+
+    def _translate(self, message: discord.Message) -> Message:
+        me, guild = self._client.user, message.guild
+        answered = message.reference.resolved if message.reference else None
+        readable = guild is None or me in message.mentions
+        channel, thread = _place(message.channel)
+        return Message(
+            id=str(message.id),
+            channel=channel,
+            thread=thread,
+            author=str(message.author.id),
+            # Without the content intent, Discord sends only DMs and mentions with their text.
+            text=_MARKUP.sub(" ", message.content).strip()
+            if message.content or readable or self.reads_channels
+            else None,
+            addressed=readable
+            or (guild is not None and guild.self_role in message.role_mentions)
+            or (isinstance(answered, discord.Message) and answered.author == me),
+            broadcast=message.mention_everyone
+            or "@everyone" in message.content
+            or "@here" in message.content,
+            origin=message,
+        )
+
+
+def _place(channel: Any) -> tuple[str, str | None]:
+    """Return the ids of the channel and, inside a thread, of the thread."""
+    if isinstance(channel, discord.Thread):
+        return str(channel.parent_id), str(channel.id)
+    return str(channel.id), None
+
+
+def _slash_command(command: Command, inbox: Inbox) -> app_commands.Command[Any, ..., None]:
+    @app_commands.command(name=command, description=COMMANDS[command])
+    async def carry_out(interaction: discord.Interaction) -> None:
+        await interaction.response.defer(ephemeral=True)
+        channel, _ = _place(interaction.channel)
+        manages = interaction.guild_id is None or interaction.permissions.manage_channels
+        answer = await inbox.command(command, channel, str(interaction.user.id), manages)
+        await interaction.followup.send(answer, ephemeral=True)
+
+    return carry_out

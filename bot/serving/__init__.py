@@ -1,0 +1,1 @@
+"""`bot run`: what every chat platform shares."""

@@ -1,0 +1,31 @@
+"""`bot run --check`: tries the model and each platform, and reports every fault it finds."""
+
+from collections.abc import Awaitable, Mapping
+
+from bot.config import Config
+from bot.manager import Bot
+from bot.serving.contract import Adapter
+from seq2seq.errors import UserError
+
+
+async def check_all(adapters: Mapping[str, type[Adapter]], config: Config) -> bool:
+    passed = [await _print_outcome("model", _try_model(config))]
+    for name, kind in adapters.items():
+        adapter = kind(config.serving.lists_channels(name))
+        passed.append(await _print_outcome(name, adapter.log_in()))
+        await adapter.close()
+    return all(passed)
+
+
+async def _try_model(config: Config) -> str:
+    bot = Bot(config)
+    return f"{bot.model_name} answers こんにちは with {bot.reply('こんにちは')}"
+
+
+async def _print_outcome(subject: str, attempt: Awaitable[str]) -> bool:
+    try:
+        print(f"ok      {subject}: {await attempt}")
+    except UserError as error:
+        print(f"FAILED  {subject}: {error}")
+        return False
+    return True

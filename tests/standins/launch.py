@@ -1,0 +1,33 @@
+"""Runs the real `bot` command with the client libraries pointed at the stand-ins.
+
+With STANDIN_DELAY set, the model is replaced by one that takes that many seconds and says all the
+user's turns that it was given, joined by 、.
+"""
+
+import functools
+import os
+import time
+
+import discord
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.cli import main
+from bot.responder import Reply, Responder
+from tests.standins.loopback import forbid_other_hosts
+
+
+def echo_history(self, turns, refused=()):
+    time.sleep(float(os.environ["STANDIN_DELAY"]))
+    if turns[-1].startswith("crash"):
+        raise ValueError(turns[-1])
+    return Reply("、".join(turns[::2]), "model")
+
+
+forbid_other_hosts()
+discord.http.Route.BASE = f"{os.environ.get('STANDIN_DISCORD')}/api/v10"
+AsyncWebClient.__init__ = functools.partialmethod(
+    AsyncWebClient.__init__, base_url=f"{os.environ.get('STANDIN_SLACK')}/api/"
+)
+if "STANDIN_DELAY" in os.environ:
+    Responder.respond = echo_history
+main()
