@@ -29,7 +29,8 @@ _MISSING_INTENT = (
 _PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True
 )
-_MARKUP = re.compile(r"<(?:@[!&]?|#|a?:\w+:)\d+>|@everyone|@here")
+_BROADCAST = re.compile("@everyone|@here")
+_MARKUP = re.compile(rf"<(?:@[!&]?|#|a?:\w+:)\d+>|{_BROADCAST.pattern}")
 _SPECIAL = re.compile(r"[\\*_~`|<>\[\]]|^[#-]")
 
 # Its only warnings here say that voice will not work.
@@ -114,23 +115,20 @@ class DiscordAdapter(Adapter):
     def _translate(self, message: discord.Message) -> Message:
         me, guild = self._client.user, message.guild
         answered = message.reference.resolved if message.reference else None
-        readable = guild is None or me in message.mentions
+        is_direct = guild is None or me in message.mentions
+        is_reply = isinstance(answered, discord.Message) and answered.author == me
+        names_role = guild is not None and guild.self_role in message.role_mentions
+        # Without the content intent, Discord sends only DMs and mentions with their text.
+        is_withheld = not (message.content or is_direct or self.reads_channels)
         channel, thread = _place(message.channel)
         return Message(
             id=str(message.id),
             channel=channel,
             thread=thread,
             author=str(message.author.id),
-            # Without the content intent, Discord sends only DMs and mentions with their text.
-            text=_MARKUP.sub(" ", message.content).strip()
-            if message.content or readable or self.reads_channels
-            else None,
-            addressed=readable
-            or (guild is not None and guild.self_role in message.role_mentions)
-            or (isinstance(answered, discord.Message) and answered.author == me),
-            broadcast=message.mention_everyone
-            or "@everyone" in message.content
-            or "@here" in message.content,
+            text=None if is_withheld else _MARKUP.sub(" ", message.content).strip(),
+            addressed=is_direct or is_reply or names_role,
+            broadcast=bool(_BROADCAST.search(message.content)),
             origin=message,
         )
 

@@ -97,8 +97,9 @@ class SlackAdapter(Adapter):
         @app.event(re.compile(""))
         async def on_event(event: dict[str, Any]) -> None:
             is_talk = event.get("subtype") in (None, "thread_broadcast", "file_share")
+            is_new = "edited" not in event  # editing a mention sends it again
             is_person = not event.get("bot_id") and event.get("user", "USLACKBOT") != "USLACKBOT"
-            if event["type"] in ("message", "app_mention") and is_talk and is_person:
+            if event["type"] in ("message", "app_mention") and is_talk and is_new and is_person:
                 inbox.receive(self._translate(event))
 
         @app.command(re.compile(""))

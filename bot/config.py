@@ -8,7 +8,7 @@ import platformdirs
 from pydantic import AfterValidator, Field
 
 from bot.files import parse_yaml, validate
-from bot.text import clean
+from bot.text import one_line
 from seq2seq.errors import UserError
 from seq2seq.settings import DecodingSettings, NetworkSettings, Settings, TrainingSettings
 
@@ -16,9 +16,9 @@ _FROM_ENVIRONMENT = ("model", "home", "corpus_mirror", "device")
 
 
 def _sayable(line: str) -> str:
-    if not clean(line):
+    if not one_line(line):
         raise ValueError("should not be blank")
-    return clean(line)
+    return one_line(line)
 
 
 Line = Annotated[str, AfterValidator(_sayable)]

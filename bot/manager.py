@@ -65,7 +65,7 @@ class Bot:
 
     def branch(self, conversation: Hashable, new: Hashable) -> None:
         """Start `new` from what `conversation` has said so far."""
-        self._history.put(new, self._history.get(conversation))
+        self._history.put(new, Conversation(self._history.recent_turns(conversation)))
 
     def conversations(self) -> list[Hashable]:
         return self._history.keys()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
-from seq2seq.tokenizer import normalize
+from seq2seq.tokenizer import normalize, printable
 
 Language = Literal["ja", "other"]
 
@@ -17,10 +17,15 @@ _WORD = re.compile(r"[^\W\d_]+")
 _LETTER = re.compile(r"[^\W_]")
 
 
+def one_line(text: str) -> str:
+    """Return `text` on one line, with nothing that a terminal would obey."""
+    spaced = " ".join(_ESCAPE_SEQUENCE.sub("", text).split())
+    return " ".join(printable(spaced).split())
+
+
 def clean(text: str) -> str:
-    """Return `text` as the model reads it: NFKC, one line, and nothing a terminal would obey."""
-    spaced = " ".join(_ESCAPE_SEQUENCE.sub("", text).replace("\ufffd", "").split())
-    return " ".join(normalize(spaced).split())
+    """Return `text` as the model reads it: one line of NFKC, without marks of broken bytes."""
+    return " ".join(normalize(one_line(text).replace("\ufffd", "")).split())
 
 
 def has_mask(text: str) -> bool:

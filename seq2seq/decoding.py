@@ -55,7 +55,7 @@ def sample_documents(
     """
     unshaped = DecodingSettings(temperature=1, top_k=0, top_p=1)
     state = GraphState.empty(model.settings).take(np.zeros(count, np.int64))
-    tokens, speakers = rng.choice([OPENING, EOS], (count, 1)), rng.integers(2, size=(count, 1))
+    tokens, speakers = np.full((count, 1), OPENING), rng.integers(2, size=(count, 1))
     documents: list[list[Segment]] = [[] for _ in range(count)]
     pending: list[list[int]] = [[] for _ in range(count)]
     for _ in range(length):

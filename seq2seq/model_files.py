@@ -22,7 +22,7 @@ WEIGHTS = "weights.safetensors"
 GRAPH = "graph.onnx"
 LOSS_PLOT = "loss.png"
 
-_FIX = "Restore the folder from a copy, train the model again, or choose another model."
+_FIX = "Restore the folder, train the model again, or pick another from `bot models`."
 
 
 class _Versioned(BaseModel):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bot.dialogue import Dialogue
-from bot.text import clean
+from bot.text import one_line
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
 from seq2seq.tokenizer import split_words
@@ -15,7 +15,7 @@ def export_pairs(dialogues: Sequence[Dialogue], folder: Path, wakati: bool, forc
     files = [folder / "request.txt", folder / "response.txt"]
     if not force and (existing := next(filter(Path.exists, files), None)):
         raise UserError(f"{existing} exists. Choose another --out, or replace it with --force.")
-    texts = ([clean(turn.text) for turn in pair] for each in dialogues for pair in each.pairs())
+    texts = ([one_line(turn.text) for turn in pair] for each in dialogues for pair in each.pairs())
     pairs = [pair for pair in texts if all(pair)]
     with staged(files[0]) as requests, staged(files[1]) as responses:
         for side, draft in enumerate([requests, responses]):

@@ -37,6 +37,7 @@ async def test_acks_everything_and_answers_only_people(slack, serving):
         await slack.say("自分", user=ME, bot_id="BBOT")
         await slack.say("他のボット", bot_id="B2")
         await slack.say("編集", subtype="message_changed")
+        await slack.say("再編集", edited={"user": "U1"})
         await slack.say("通知", dm=True, user="USLACKBOT")
         await slack.redeliver({"type": "reaction_added", "user": "U1"})
         await slack.say("写真", subtype="file_share")

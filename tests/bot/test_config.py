@@ -35,8 +35,8 @@ def test_a_partial_or_empty_section_keeps_its_defaults():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932", "euc_jp"])
 def test_reads_japanese_in_the_usual_encodings(encoding):
-    write_config("fallbacks:\r\n  unreadable: [もう一度お願いします]\r\n", encoding)
-    assert load_config().fallbacks.unreadable == ("もう一度お願いします",)
+    write_config("fallbacks:\r\n  unreadable: [もう一度お願いします！]\r\n", encoding)
+    assert load_config().fallbacks.unreadable == ("もう一度お願いします！",)
 
 
 @pytest.mark.parametrize(
