@@ -34,7 +34,10 @@ _FIND_TOKEN = {
     "SLACK_BOT_TOKEN": f"Copy the xoxb- token from {_APPS} > Install App.",
     "SLACK_APP_TOKEN": f"Make an xapp- token (connections:write) at {_APPS} > Basic Information.",
 }
-_SCOPES = {"app_mentions:read", "chat:write", "im:history", "commands"}
+_SCOPES = {"app_mentions:read", "chat:write", "im:history"}
+_COMMAND_SCOPES = {"commands", "users:read", "channels:read", "groups:read"}
+_REVOKED = ("invalid_auth", "token_revoked", "token_expired", "account_inactive")
+_TOKEN_CHECK_SECONDS = 60.0
 _FORBIDDEN = ("not_in_channel", "channel_not_found", "is_archived", "restricted_action")
 _BROADCAST = re.compile(r"<!(?:channel|here|everyone)\b")
 _MARKUP = re.compile(r"<[@#!][^<>]*>|:(?:[a-z][\w+-]*|\+1):", re.ASCII)
@@ -70,17 +73,9 @@ class SlackAdapter(Adapter):
         self._me = await _try_token("SLACK_BOT_TOKEN", self._web.auth_test())
         if not self._me.get("bot_id"):
             raise UserError(f"SLACK_BOT_TOKEN is not a bot's. {_FIND_TOKEN['SLACK_BOT_TOKEN']}")
-        await _try_token(
-            "SLACK_APP_TOKEN", self._web.apps_connections_open(app_token=self._app_token)
-        )
-        needed = _SCOPES | ({"channels:history"} if self.reads_channels else set())
-        granted = self._me.headers.get("x-oauth-scopes")
-        if granted and (missing := needed - set(granted.replace(",", " ").split())):
-            raise UserError(
-                f"The Slack app lacks the scopes {', '.join(sorted(missing))}. Give it the "
-                "manifest from `bot run slack --manifest`, and reinstall it."
-            )
-        return f"logged in as {self._me['user_id']}. In a channel, /invite it before mentioning it."
+        await self._try_app_token()
+        note = self._check_scopes(self._me.headers.get("x-oauth-scopes"))
+        return f"logged in as {self._me['user_id']}. /invite it to a channel to use it there.{note}"
 
     async def listen(self, inbox: Inbox) -> None:
         # Left to itself, Bolt asks Slack who it is for each early event, which reorders them.
@@ -110,7 +105,9 @@ class SlackAdapter(Adapter):
         handler = AsyncSocketModeHandler(app, self._app_token, web_client=self._web)
         try:
             await handler.connect_async()
-            await asyncio.Event().wait()
+            while True:
+                await asyncio.sleep(_TOKEN_CHECK_SECONDS)
+                await self._stop_if_revoked(await handler.client.is_connected())
         finally:
             await handler.close_async()
 
@@ -137,6 +134,41 @@ class SlackAdapter(Adapter):
 
     def escape(self, text: str) -> str:
         return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+    def _check_scopes(self, header: str | None) -> str:
+        """Raise if the bot cannot talk; return a note if only its commands would fail."""
+        if not header:
+            return ""
+        granted = set(header.replace(",", " ").split())
+        essential = _SCOPES | (
+            {"channels:history", "groups:history"} if self.reads_channels else set()
+        )
+        missing = ", ".join(sorted((essential | _COMMAND_SCOPES) - granted))
+        fault = (
+            f"The app lacks the scopes {missing}. Give it the manifest from "
+            "`bot run slack --manifest`, and reinstall it."
+        )
+        if essential - granted:
+            raise UserError(fault)
+        return f" Its slash command will not fully work: {fault}" if missing else ""
+
+    async def _stop_if_revoked(self, connected: bool) -> None:
+        """The SDK retries a dead token for ever, which would leave a silent bot looking well."""
+        try:
+            await _try_token("SLACK_BOT_TOKEN", self._web.auth_test())
+            if not connected:
+                await self._try_app_token()
+        except UserError as error:
+            if (
+                isinstance(cause := error.__cause__, SlackApiError)
+                and _error_code(cause) in _REVOKED
+            ):
+                raise
+
+    async def _try_app_token(self) -> None:
+        await _try_token(
+            "SLACK_APP_TOKEN", self._web.apps_connections_open(app_token=self._app_token)
+        )
 
     def _translate(self, event: dict[str, Any]) -> Message:
         text, thread, me = event.get("text") or "", event.get("thread_ts"), self._me["user_id"]

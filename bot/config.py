@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from bot.files import parse_yaml, validate
 from bot.text import one_line
@@ -19,6 +19,11 @@ def _sayable(line: str) -> str:
     if not one_line(line):
         raise ValueError("should not be blank")
     return one_line(line)
+
+
+def _expand_home(path: object) -> object:
+    # `Path.expanduser` raises for an unknown user, and would spoil a URL.
+    return os.path.expanduser(path) if isinstance(path, str | Path) else path  # noqa: PTH111
 
 
 Line = Annotated[str, AfterValidator(_sayable)]
@@ -81,8 +86,8 @@ class ServingSettings(Settings):
 
 class Config(Settings):
     model: str | None = None
-    home: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
-    corpus_mirror: str | None = None
+    home: Annotated[Path | None, BeforeValidator(_expand_home)] = None
+    corpus_mirror: Annotated[str | None, BeforeValidator(_expand_home)] = None
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     replies: ReplySettings = Field(default_factory=ReplySettings)
     fallbacks: FallbackSettings = Field(default_factory=FallbackSettings)

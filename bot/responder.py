@@ -10,7 +10,7 @@ from bot.candidates import Candidate, assess, rank
 from bot.config import Config, ReplySettings
 from bot.dialogue import BOT, USER, alternate
 from bot.record import read_record
-from bot.text import clean, language_of, letters
+from bot.text import clean, has_japanese, letters, without_urls
 from seq2seq.decoding import decode
 from seq2seq.model import Context
 from seq2seq.model_files import ModelFolder
@@ -29,8 +29,8 @@ class Reply(NamedTuple):
 
 def prepare(message: str) -> str:
     """Return as much of `message` as the model reads, cleaned."""
-    # The first cut only bounds the work of cleaning.
-    return clean(message.rstrip()[-20 * MAX_TURN_CHARACTERS :])[-MAX_TURN_CHARACTERS:].lstrip()
+    tail = message.rstrip()[-20 * MAX_TURN_CHARACTERS :]  # this cut only bounds the cleaning
+    return without_urls(clean(tail))[-MAX_TURN_CHARACTERS:].lstrip()
 
 
 class Responder:
@@ -65,7 +65,7 @@ class Responder:
             return False
         # In the middle of a talk, "OK" or "PS5" is an answer and not another language.
         is_stray_word = has_context and spelled.isascii() and message.count(" ") < 2
-        return is_stray_word or self._language != "ja" or language_of([message]) == "ja"
+        return is_stray_word or self._language != "ja" or has_japanese(message)
 
     def _draft(
         self, turns: Sequence[str], settings: ReplySettings, rng: np.random.Generator

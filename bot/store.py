@@ -60,6 +60,7 @@ class ModelStore:
             if not history:
                 raise UserError(f"There is nothing to roll back: {BASE} was the first model.")
             history.pop()
+            self.open([BASE, *history][-1]).load_model()
 
     def remove(self, name: str) -> None:
         """Delete a trained model or an unfinished run."""

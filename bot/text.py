@@ -12,6 +12,7 @@ Language = Literal["ja", "other"]
 _ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 # The chat corpora hide names as <AB> and **, and address people as @name.
 _MASK = re.compile(r"<[A-Z]{2}>|\*\*|@\w")
+_URL = re.compile(r"https?://[!-~]+")
 _JAPANESE = re.compile(r"[ぁ-ヿ々㐀-鿿]")
 _WORD = re.compile(r"[^\W\d_]+")
 _LETTER = re.compile(r"[^\W_]")
@@ -32,6 +33,14 @@ def has_mask(text: str) -> bool:
     return bool(_MASK.search(text))
 
 
+def without_urls(text: str) -> str:
+    return " ".join(_URL.sub(" ", text).split())
+
+
+def has_japanese(text: str) -> bool:
+    return bool(_JAPANESE.search(text))
+
+
 def letters(text: str) -> str:
     """Return only the letters and digits, in any script."""
     return "".join(_LETTER.findall(text))
@@ -39,5 +48,5 @@ def letters(text: str) -> str:
 
 def language_of(texts: Iterable[str]) -> Language:
     """Weigh each Japanese letter against each whole word in another script."""
-    rest, japanese_letters = _JAPANESE.subn(" ", " ".join(texts))
+    rest, japanese_letters = _JAPANESE.subn(" ", without_urls(" ".join(texts)))
     return "ja" if japanese_letters >= len(_WORD.findall(rest)) else "other"

@@ -12,6 +12,7 @@ from seq2seq.atomic import staged
 from seq2seq.errors import UserError
 from seq2seq.graph import load_graph
 from seq2seq.model import Model
+from seq2seq.sequences import Segment
 from seq2seq.settings import NetworkSettings
 from seq2seq.tokenizer import Tokenizer
 
@@ -85,7 +86,12 @@ class ModelFolder:
         return Tokenizer(json.loads(self.read(VOCABULARY)))
 
     def load_model(self) -> Model:
-        return Model(self.manifest.network, self.load_tokenizer(), load_graph(self.read(GRAPH)))
+        model = Model(self.manifest.network, self.load_tokenizer(), load_graph(self.read(GRAPH)))
+        try:  # the manifest has no checksum of its own, so see that its sizes fit the graph
+            model.read([Segment("")], speaker=1)
+        except Exception as error:  # ONNX Runtime's errors share no narrower base
+            raise self.damaged(MANIFEST) from error
+        return model
 
     def damaged(self, name: str) -> UserError:
         return UserError(f"The model file {self.path / name} is cut short or damaged. {_FIX}")

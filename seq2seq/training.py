@@ -24,6 +24,10 @@ _MEASURED_TRAINING_BATCHES = 8
 _LOSS_ROWS = 512
 
 
+class DivergedError(UserError):
+    """The gradient is no longer finite."""
+
+
 class Figures(NamedTuple):
     loss: float  # nats per token
     accuracy: float
@@ -107,7 +111,7 @@ class Trainer:
             prediction, targets, weights = self._predict(batch)
         self._backpropagate(prediction, targets, weights / weights.sum())
         if not math.isfinite(torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)):
-            raise UserError("Training diverged. Lower `learning_rate` in the config and retrain.")
+            raise DivergedError("Training diverged. Lower `learning_rate` and train again.")
         rate = self.settings.learning_rate * learning_rate_scale(self.step, self.total_steps)
         for optimizer in self.optimizers:
             for group in optimizer.param_groups:

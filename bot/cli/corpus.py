@@ -1,6 +1,7 @@
 """`bot corpus`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -18,8 +19,15 @@ def show(path: CorpusPath, config: ConfigFile = None) -> None:
     from bot.corpus.loading import load_corpus
     from seq2seq.tokenizer import printable
 
-    for dialogue in load_corpus(path, load_config()).dialogues:
+    dialogues = load_corpus(path, load_config()).dialogues
+    for dialogue in dialogues:
         print(printable(json.dumps(dialogue.texts, ensure_ascii=False)))
+    if any(turn.speaker != at % 2 for each in dialogues for at, turn in enumerate(each.turns)):
+        print(
+            "Not all of these open with the user and alternate, as JSON Lines is read. To keep "
+            "speakers and votes, train on the original.",
+            file=sys.stderr,
+        )
 
 
 @app.command()

@@ -38,7 +38,7 @@ def read_archive(archive: Archive, cache: Path, mirror: str | None) -> list[Dial
 
 
 def _mirrored(mirror: str, name: str) -> str:
-    base = mirror if "://" in mirror else Path(mirror).expanduser().resolve().as_uri()
+    base = mirror if "://" in mirror else Path(mirror).resolve().as_uri()
     return f"{base.rstrip('/')}/{name}"
 
 

@@ -49,7 +49,8 @@ class Dispatcher:
 
     async def command(self, command: Command, channel: str, author: str, manages: bool) -> str:
         if command == "reset":
-            await self._worker.reset(Person(self.platform, channel, author))
+            forget = functools.partial(self._worker.reset, Person(self.platform, channel, author))
+            await self._lanes.run_in_turn((self.platform, author), forget)
             return self._lines.reset
         if not manages:
             return self._lines.managers_only

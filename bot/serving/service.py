@@ -43,7 +43,9 @@ async def serve(adapters: Mapping[str, type[Adapter]], config: Config) -> None:
         for task in tasks:
             task.cancel()
         logger.info("Stopping, after the %d replies under way.", lanes.waiting)
-        await asyncio.gather(lanes.finish(_FINISH_SECONDS), *tasks, return_exceptions=True)
+        await lanes.finish(_FINISH_SECONDS)
+        # Bounded, because a client library that is reconnecting may swallow the cancellation.
+        await asyncio.wait(tasks, timeout=2)
         if lanes.waiting:
             logger.warning("Gave up on %d replies after %d s.", lanes.waiting, _FINISH_SECONDS)
         _report(platforms)

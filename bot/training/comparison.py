@@ -1,7 +1,6 @@
 """Reports a new model's figures and replies, beside those of the base it was tuned from."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from bot.config import Config
 from bot.evaluation import FIGURES, evaluate
@@ -10,9 +9,10 @@ from bot.training.plan import Plan
 from seq2seq.model_files import ModelFolder
 
 
-def compare(plan: Plan, trained: Path, config: Config) -> Iterator[str]:
-    paths = {"before": plan.base, "after": trained}
-    folders = {label: ModelFolder(path) for label, path in paths.items() if path}
+def compare(
+    plan: Plan, base: ModelFolder | None, trained: ModelFolder, config: Config
+) -> Iterator[str]:
+    folders = {"before": base, "after": trained} if base else {"after": trained}
     scores = [evaluate(folder.load_model(), plan.lessons.showcase) for folder in folders.values()]
     kind = "held-out" if plan.lessons.validation else "training"
     yield f"\nBits/char on {len(plan.lessons.showcase)} {kind} dialogues (lower is likelier)"

@@ -16,13 +16,15 @@ from bot.training.run import run
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
 from seq2seq.hardware import choose_device
-from seq2seq.model_files import LOSS_PLOT
+from seq2seq.model_files import GRAPH, LOSS_PLOT, MANIFEST, VOCABULARY, WEIGHTS, ModelFolder
+from seq2seq.training import DivergedError
 
 logger = logging.getLogger(__name__)
 
 Mode = Literal["tune", "scratch", "classic"]
 
 _PLAN = "plan.json"
+_BASE_COPY = "base"
 
 
 def start(
@@ -33,13 +35,18 @@ def start(
     corpora = [load_corpus(path, config) for path in paths]
     name = store.new_name(name, corpora[0].name)
     with store.claim(name):
-        if mode == "tune":
-            plan = plan_tuning(corpora, store.open(base or BASE), config)
+        tuned = store.open(base or BASE) if mode == "tune" else None
+        if tuned:
+            plan = plan_tuning(corpora, tuned, config)
         else:
             plan = plan_from_scratch(corpora, config, classic=mode == "classic")
         with staged(store.run_folder(name)) as draft:
             draft.mkdir()
             (draft / _PLAN).write_text(plan.model_dump_json(), "utf-8")
+            if tuned:  # the original may be removed or upgraded before the run is resumed
+                (draft / _BASE_COPY).mkdir()
+                for file in (MANIFEST, VOCABULARY, GRAPH, WEIGHTS):
+                    shutil.copyfile(tuned.path / file, draft / _BASE_COPY / file)
         _finish(name, plan, store, config)
 
 
@@ -51,7 +58,7 @@ def resume(paths: Sequence[Path], name: str | None, epochs: int | None, config: 
             continue
         file = store.run_folder(unfinished) / _PLAN
         plan = validate(Plan, parse_json(file.read_text("utf-8"), str(file)), str(file))
-        if paths and plan.paths != [locate(path).resolve() for path in paths]:
+        if paths and plan.sources != [locate(path).resolve().as_uri() for path in paths]:
             continue
         if epochs not in (None, plan.settings.epochs):
             raise UserError(
@@ -69,17 +76,22 @@ def resume(paths: Sequence[Path], name: str | None, epochs: int | None, config: 
 
 
 def _finish(name: str, plan: Plan, store: ModelStore, config: Config) -> None:
-    folder = store.model_folder(name)
+    work, folder = store.run_folder(name), store.model_folder(name)
+    base = ModelFolder(work / _BASE_COPY) if (work / _BASE_COPY).exists() else None
     try:
         if not folder.exists():  # it does if the run was stopped after saving
-            checkpoint = store.run_folder(name) / "checkpoint.pt"
-            run(plan, choose_device(config.device), checkpoint, folder)
-        for line in compare(plan, folder, config):
+            run(plan, base, choose_device(config.device), work / "checkpoint.pt", folder)
+        for line in compare(plan, base, ModelFolder(folder), config):
             print(line)
+    except DivergedError:
+        shutil.rmtree(work)  # resuming would only diverge again
+        raise
     except KeyboardInterrupt:
         logger.warning("Stopped; the current model is unchanged. `bot train --resume` goes on.")
         raise
     store.use(name)
-    shutil.rmtree(store.run_folder(name))
+    shutil.rmtree(work)
     print(f"\n{name} is now the current model; `bot models rollback` undoes that.")
+    if config.model not in (None, name):
+        print(f"Chat keeps to {config.model} while `model` or BOT_MODEL names it.")
     print(f"Loss plot: {folder / LOSS_PLOT}")

@@ -37,7 +37,7 @@ def make_lessons(
     lessons = Lessons(
         training=[weigh(dialogue) for dialogue in training],
         validation=[weigh(dialogue) for dialogue in validation],
-        showcase=(validation or training)[:_MAX_HELD_OUT],
+        showcase=[_cleaned(dialogue) for dialogue in (validation or training)[:_MAX_HELD_OUT]],
     )
     weights = [segment.weight for document in lessons.training for segment in document[1:]]
     if not any(weights):
@@ -82,6 +82,12 @@ def weigh_every_reply(dialogue: Dialogue) -> list[Segment]:
         turn.segment(float((before.speaker, turn.speaker) == (USER, BOT)))
         for before, turn in pairwise(dialogue.turns)
     ]
+
+
+def _cleaned(dialogue: Dialogue) -> Dialogue:
+    return Dialogue(
+        clean(dialogue.id), [turn._replace(text=clean(turn.text)) for turn in dialogue.turns]
+    )
 
 
 def _weight(turn: Turn) -> float:

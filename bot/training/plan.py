@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from pathlib import Path
 
 from pydantic import BaseModel
 
@@ -35,9 +34,8 @@ _MAX_REPLAY_TOKENS = 200_000
 
 
 class Plan(BaseModel):
-    paths: list[Path]  # so that `--resume PATH` finds its run
+    sources: list[str]  # file URIs, so that `--resume PATH` finds its run
     record: Record
-    base: Path | None  # None trains from scratch
     network: NetworkSettings
     settings: TrainingSettings
     pieces: list[str]
@@ -57,15 +55,15 @@ def plan_tuning(corpora: Sequence[Corpus], base: ModelFolder, config: Config) ->
     lessons = make_lessons(corpora, weigh_by_votes, config.tuning.seed)
     tokens = sum(len(model.tokenizer.encode(text)) + 1 for text in lessons.texts())
     tokens_replayed = min(tokens * config.tuning.replay, _MAX_REPLAY_TOKENS)
-    lessons.training += replay(model, tokens_replayed, config.tuning.seed)
+    if not model.settings.reverse_request:  # such a model cannot write both sides
+        lessons.training += replay(model, tokens_replayed, config.tuning.seed)
     return Plan(
-        paths=[corpus.path for corpus in corpora],
+        sources=[corpus.path.as_uri() for corpus in corpora],
         record=Record(
             language=parent.language,
             corpora=_describe(corpora),
             inherited_corpora=parent.inherited_corpora + parent.corpora,
         ),
-        base=base.path.resolve(),
         network=model.settings,
         settings=config.tuning,
         pieces=model.tokenizer.pieces,
@@ -79,9 +77,8 @@ def plan_from_scratch(corpora: Sequence[Corpus], config: Config, classic: bool) 
     tokenizer = Tokenizer.build(lessons.texts(), config.network.vocabulary_size)
     sizes = {"vocabulary_size": len(tokenizer)} | (_CLASSIC_NETWORK if classic else {})
     return Plan(
-        paths=[corpus.path for corpus in corpora],
+        sources=[corpus.path.as_uri() for corpus in corpora],
         record=Record(language=language_of(lessons.texts()), corpora=_describe(corpora)),
-        base=None,
         network=config.network.model_copy(update=sizes),
         settings=config.from_scratch.model_copy(update=_CLASSIC_TRAINING if classic else {}),
         pieces=tokenizer.pieces,

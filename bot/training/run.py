@@ -24,11 +24,13 @@ from seq2seq.training import EpochReport, Trainer
 from seq2seq.weights import load_network, save_network
 
 
-def run(plan: Plan, device: torch.device, checkpoint: Path, destination: Path) -> None:
+def run(
+    plan: Plan, base: ModelFolder | None, device: torch.device, checkpoint: Path, destination: Path
+) -> None:
     tokenizer = Tokenizer(plan.pieces)
     torch.manual_seed(plan.settings.seed)
-    if plan.base:
-        network = load_network(ModelFolder(plan.base), plan.settings.dropout)
+    if base:
+        network = load_network(base, plan.settings.dropout)
     else:
         network = Network(plan.network, plan.settings.dropout)
     training = _examples(plan.lessons.training, plan, tokenizer)

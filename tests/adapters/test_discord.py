@@ -4,7 +4,7 @@ import pytest
 
 from bot.config import ServingLines
 from tests.standins.discord import CHANNELS, ME, MESSAGE_CONTENT, MY_ROLE, THREAD, message, user
-from tests.standins.server import BotProcess
+from tests.standins.server import BotProcess, until
 
 
 async def test_starts_with_an_invite_commands_and_no_privileged_intent(discord, serving):
@@ -60,3 +60,11 @@ async def test_a_missing_intent_is_explained(discord, refuser):
         assert await bot.exit_code() == 1
     assert "needs the Message Content Intent. Turn it on" in bot.log
     assert "Traceback" not in bot.log
+
+
+async def test_sigterm_ends_it_in_the_middle_of_a_reconnect(discord, serving):
+    async with serving(discord) as bot:
+        discord.greets = False
+        await discord.ask_to_reconnect()
+        await until(lambda: discord.handshakes == 2)
+    assert "Stopping" in bot.log

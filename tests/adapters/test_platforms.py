@@ -124,6 +124,15 @@ async def test_reset_is_for_anyone_and_mute_for_managers_and_for_good(platform, 
         assert await ask(platform, "再開") == "再開"
 
 
+async def test_reset_also_forgets_what_was_still_queued(platform, serving):
+    async with serving(platform, delay=0.2):
+        for text in "一二三":
+            await platform.say(text)
+        await platform.command("reset")
+        await platform.say("四")
+        assert (await platform.texts(4))[2:] == ["一、二、三", "四"]
+
+
 async def test_sigterm_finishes_the_replies_under_way(platform, serving):
     async with serving(platform, delay=0.5):
         for text in "一二三":
@@ -174,15 +183,13 @@ async def test_one_process_follows_the_current_model_and_refuses_a_broken_one(
     store = ModelStore(home)
     for name in ("broken", "new"):
         shutil.copytree(BASE_FOLDER, store.model_folder(name))
-    store.use("broken")
-    store.use("base-ja")
     (store.model_folder("broken") / "graph.onnx").write_bytes(b"")
     async with serving(discord, slack, config="replies: {temperature: 0}", delay=None) as bot:
         store.use("new")
         await until(lambda: "Now serving new" in bot.log)
         store.rollback()
         await until(lambda: "Now serving base-ja" in bot.log)
-        store.rollback()
+        (home / "current.txt").write_text("broken\n", "utf-8")
         await until(lambda: "Still serving base-ja" in bot.log)
         replies = [await ask(platform, "秘密の話です") for platform in (discord, slack)]
     expected = run_bot("chat", "--model", "base-ja", stdin="秘密の話です").stdout.strip()

@@ -1,3 +1,4 @@
+import pytest
 import yaml
 
 from bot.config import ServingLines
@@ -52,11 +53,12 @@ async def test_the_channels_creator_may_mute_and_other_words_get_help(slack, ser
         assert "/zatsudan reset: Forget" in await slack.command("what")
 
 
-async def test_a_missing_scope_is_named(slack):
-    slack.scopes.remove("chat:write")
+@pytest.mark.parametrize(("scope", "status"), [("chat:write", 1), ("users:read", 0)])
+async def test_a_missing_scope_is_named(slack, scope, status):
+    slack.scopes.remove(scope)
     async with BotProcess([slack], ["--check"]) as bot:
-        assert await bot.exit_code() == 1
-    assert "lacks the scopes chat:write" in bot.log
+        assert await bot.exit_code() == status
+    assert f"lacks the scopes {scope}" in bot.log
 
 
 def test_the_manifest_needs_no_token():
@@ -65,3 +67,13 @@ def test_the_manifest_needs_no_token():
     assert {"app_mention", "message.im"} <= set(
         manifest["settings"]["event_subscriptions"]["bot_events"]
     )
+
+
+@pytest.mark.parametrize("variable", ["SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"])
+async def test_a_revoked_token_stops_the_process(slack, variable):
+    async with BotProcess([slack], STANDIN_TOKEN_CHECK="0.1") as bot:
+        await bot.connected()
+        slack.tokens = slack.tokens | {variable: "replaced"}
+        slack.cut_connection()
+        assert await bot.exit_code() == 1
+    assert f"Error: Slack refused {variable}" in bot.log

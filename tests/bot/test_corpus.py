@@ -123,7 +123,9 @@ def test_any_file_gives_dialogues_or_a_message_that_names_it(content, name):
 
 
 def test_show_prints_a_corpus_that_reads_back_the_same():
-    shown = run_bot("corpus", "show", STARTER).stdout
+    result = run_bot("corpus", "show", STARTER)
+    shown = result.stdout
+    assert "train on the original" in result.stderr
     assert texts_of(write("shown.jsonl", shown)) == texts_of(STARTER)
     assert shown.count("\n") == 40
 

@@ -26,14 +26,23 @@ def test_any_message_gets_one_clean_line():
     check()
 
 
-@pytest.mark.parametrize("message", ["", "🙂🙂", "\0", "?!", "How are you today?", "안녕하세요"])
+@pytest.mark.parametrize(
+    "message", ["", "🙂🙂", "\0", "?!", "How are you today?", "안녕하세요", "http://a.example"]
+)
 def test_unreadable_messages_get_a_fallback_and_stay_out_of_the_history(bot, message):
     assert bot.reply(message) in bot.config.fallbacks.unreadable
     assert bot.reply("猫が好きです") == bot.reply_to(["猫が好きです"])
 
 
 @pytest.mark.parametrize(
-    "message", ["ヌベヂョン魑魅魍魎が好きです", "OK", "20", "Nintendo Switchです"]
+    "message",
+    [
+        "ヌベヂョン魑魅魍魎が好きです",
+        "OK",
+        "20",
+        "Mrs. GREEN APPLE 好き",
+        "見て https://a.example/b/c?d=e",
+    ],
 )
 def test_unknown_and_stray_words_are_answered(bot, message):
     bot.reply("こんにちは")

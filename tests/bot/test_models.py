@@ -58,3 +58,19 @@ def test_an_unknown_model_lists_the_known_ones(store):
     message = run_bot("chat", "--model", "frist", ok=False).stderr
     assert "no model named frist" in message
     assert "base-ja, " in message
+
+
+def test_a_manifest_that_does_not_fit_its_graph_is_refused(store):
+    file = store.model_folder("first") / "model.json"
+    file.write_text(
+        file.read_text("utf-8").replace('"hidden_size": 512', '"hidden_size": 64'), "utf-8"
+    )
+    assert f"{file} is cut short or damaged" in run_bot("models", "use", "first", ok=False).stderr
+
+
+def test_rollback_refuses_a_broken_model(store):
+    store.use("first")
+    store.use("second")
+    (store.model_folder("first") / "graph.onnx").unlink()
+    assert "graph.onnx is missing" in run_bot("models", "rollback", ok=False).stderr
+    assert store.current() == "second"

@@ -54,6 +54,12 @@ def test_a_new_model_learns_its_corpus(tiny_config, home, flags, hidden_size):
     assert network.vocabulary_size < 300
 
 
+def test_a_single_pair_with_a_cut_emoji_can_be_tuned_on(home):
+    Path("one.jsonl").write_text(json.dumps(["猫が好き\ud83d", "私もです"]), "utf-8")
+    assert "1 training dialogues" in run_bot("train", "one.jsonl").stdout
+    assert ModelStore(home).current() == "one-1"
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 def test_interrupted_and_killed_runs_resume_to_the_same_weights(tiny_config, home):
     store, train = ModelStore(home), ["train", STARTER, "--from-scratch", "--epochs", "5"]

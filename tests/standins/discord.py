@@ -58,7 +58,7 @@ class Discord(StandIn):
     def __init__(self):
         super().__init__()
         self.portal_grants_content = self.gateway_grants_content = True
-        self.heartbeat_seconds = 41.25
+        self.heartbeat_seconds, self.greets, self.handshakes = 41.25, True, 0
         self.events, self.heartbeats, self.typing, self.commands = [], [], [], []
         self.intents, self.resumes, self.deferred = None, 0, 0
 
@@ -121,9 +121,10 @@ class Discord(StandIn):
     async def _gateway(self, request):
         socket = web.WebSocketResponse()
         await socket.prepare(request)
-        await socket.send_json(
-            {"op": 10, "d": {"heartbeat_interval": self.heartbeat_seconds * 1000}}
-        )
+        self.handshakes += 1
+        if self.greets:
+            hello = {"heartbeat_interval": self.heartbeat_seconds * 1000}
+            await socket.send_json({"op": 10, "d": hello})
         async for frame in socket:
             op, data = frame.json()["op"], frame.json()["d"]
             if op == 1:

@@ -11,6 +11,7 @@ import time
 import discord
 from slack_sdk.web.async_client import AsyncWebClient
 
+import adapters.slack
 from bot.cli import main
 from bot.responder import Reply, Responder
 from tests.standins.loopback import forbid_other_hosts
@@ -28,6 +29,7 @@ discord.http.Route.BASE = f"{os.environ.get('STANDIN_DISCORD')}/api/v10"
 AsyncWebClient.__init__ = functools.partialmethod(
     AsyncWebClient.__init__, base_url=f"{os.environ.get('STANDIN_SLACK')}/api/"
 )
+adapters.slack._TOKEN_CHECK_SECONDS = float(os.environ.get("STANDIN_TOKEN_CHECK", 60))
 if "STANDIN_DELAY" in os.environ:
     Responder.respond = echo_history
 main()
