@@ -26,7 +26,9 @@ def parse_json(text: str, where: str) -> Any:
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{where} is not valid JSON: {error}. Correct or remove it.") from error
+        # In a single line, the parser's own "line 1" would contradict `where`.
+        fault = str(error) if "\n" in text.strip() else str(error).replace("line 1 ", "")
+        raise UserError(f"{where} is not valid JSON: {fault}. Correct or remove it.") from error
 
 
 def parse_yaml(content: bytes, where: str) -> Any:
