@@ -49,7 +49,9 @@ serving:                    # `bot run`. Tokens come only from the environment.
 
 tuning:                     # `bot train`. It also takes every key of from_scratch.
   epochs: 2
-  learning_rate: 0.0003
+  optimizer: adamw
+  learning_rate: 0.00013    # Higher follows your corpus more, and forgets more of the base.
+  dropout: 0
   batch_tokens: 2048
   replay: 0.5               # Tokens of the base's own talk rehearsed per token of your corpus.
 

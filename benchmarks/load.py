@@ -140,7 +140,9 @@ if __name__ == "__main__":
     parser.add_argument("--people", type=int, default=500)
     parser.add_argument("--in-flight", type=int, default=8, help="unanswered messages at a time")
     parser.add_argument("--echo", action="store_true", help="leave the model out")
+    parser.add_argument("--only", choices=["discord", "slack"])
     options = parser.parse_args()
     forbid_other_hosts()
-    passed = [asyncio.run(measure(kind, options)) for kind in (Discord, Slack)]
+    kinds = [kind for kind in (Discord, Slack) if options.only in (None, kind.name)]
+    passed = [asyncio.run(measure(kind, options)) for kind in kinds]
     sys.exit(not all(passed))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.text import clean, has_mask, letters
 from seq2seq.decoding import Draft
 
-_PENALTIES = {"cut short": 4.0, "parrots": 2.0, "repeats": 2.0}
+_PENALTIES = {"cut short": 5.0, "parrots": 5.0, "repeats": 3.0}
 _ALIKE = 0.6
 
 

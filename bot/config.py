@@ -58,7 +58,9 @@ class HistorySettings(Settings):
 
 class TuningSettings(TrainingSettings):
     epochs: int = Field(default=2, ge=1)
-    learning_rate: float = Field(default=3e-4, gt=0, le=1)
+    optimizer: Literal["muon", "adamw"] = "adamw"  # it forgets less of the base for the same gain
+    learning_rate: float = Field(default=1.3e-4, gt=0, le=1)
+    dropout: float = Field(default=0, ge=0, lt=1)
     batch_tokens: int = Field(default=2048, ge=1)
     replay: float = Field(default=0.5, ge=0, le=10)
 

@@ -53,14 +53,13 @@ def sample_documents(
 
     Each keeps the segments that ended within `length` tokens.
     """
-    unshaped = DecodingSettings(temperature=1, top_k=0, top_p=1)
     state = GraphState.empty(model.settings).take(np.zeros(count, np.int64))
     tokens, speakers = np.full((count, 1), OPENING), rng.integers(2, size=(count, 1))
     documents: list[list[Segment]] = [[] for _ in range(count)]
     pending: list[list[int]] = [[] for _ in range(count)]
     for _ in range(length):
         probabilities, state = model.step(tokens, speakers, state)
-        tokens = choose(probabilities[:, 0], unshaped, rng)[:, None]
+        tokens = _draw(probabilities[:, 0], 1.0, rng)[:, None]
         for row, token in enumerate(tokens[:, 0].tolist()):
             pending[row].append(token)
             if token == EOS:
@@ -82,11 +81,16 @@ def choose(probabilities: Floats, settings: DecodingSettings, rng: np.random.Gen
     tokens = np.take_along_axis(tokens, order, 1)  # [B, K], likeliest first
     kept = np.take_along_axis(probabilities, tokens, 1)
     scores = log(kept).astype(np.float64)
-    running = (np.exp((scores - scores[:, :1]) / settings.temperature) * (kept >= 0)).cumsum(1)
-    rows = np.arange(len(tokens))
-    nucleus_mass = running[rows, (running < settings.top_p * running[:, -1:]).sum(1)]
-    picks = (running < (rng.random(len(rows)) * nucleus_mass)[:, None]).sum(1)
-    return np.asarray(tokens[rows, picks], np.int64)
+    weights = np.exp((scores - scores[:, :1]) / settings.temperature) * (kept >= 0)
+    return np.asarray(tokens[np.arange(len(tokens)), _draw(weights, settings.top_p, rng)], np.int64)
+
+
+def _draw(weights: Floats, share: float, rng: np.random.Generator) -> Ints:
+    """Draw a column of each row by weight, among the first columns that hold `share` of it."""
+    running = weights.cumsum(1)
+    last = (running < share * running[:, -1:]).sum(1)
+    thresholds = rng.random(len(running)) * running[np.arange(len(running)), last]
+    return np.asarray((running < thresholds[:, None]).sum(1), np.int64)
 
 
 def _forbidden(tokens: list[int], ngram: int) -> list[int]:

@@ -12,6 +12,7 @@ from seq2seq.settings import NetworkSettings
 from seq2seq.tokenizer import EOS, OPENING, Tokenizer
 
 _STRIDE = 128  # tokens read per call, so that memory does not grow with the text
+_SCORED_ROWS = 4
 
 
 class Context(NamedTuple):
@@ -58,6 +59,14 @@ class Model:
 
     def score(self, context: Context, continuations: Sequence[list[int]]) -> Floats:
         """Return the log probability of each list of tokens, EOS included, after `context`."""
+        scores = np.zeros(len(continuations), np.float32)
+        # A few of like length at a time: padding all to the longest would double the work.
+        order = np.argsort([len(tokens) for tokens in continuations], kind="stable")
+        for rows in np.split(order, range(_SCORED_ROWS, len(order), _SCORED_ROWS)):
+            scores[rows] = self._score_batch(context, [continuations[row] for row in rows])
+        return scores
+
+    def _score_batch(self, context: Context, continuations: Sequence[list[int]]) -> Floats:
         segment = [Segment("", context.speaker)]
         tokens, speakers, weights = pad([join(segment, [each]) for each in continuations])
         likelihoods = context.probabilities[tokens[:, 1:2]]

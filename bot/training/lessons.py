@@ -73,7 +73,10 @@ def keep_language(corpus: Corpus, language: Language) -> Corpus:
 
 def weigh_by_votes(dialogue: Dialogue) -> list[Segment]:
     """Learn people's turns, and replies as far as they were voted fine; only read the rest."""
-    return [turn.segment(_weight(turn)) for turn in dialogue.turns]
+    weights = [_weight(turn) for turn in dialogue.turns]
+    if dialogue.turns[0].votes:  # a system's canned greeting, the same in hundreds of dialogues
+        weights[0] = 0.0
+    return [turn.segment(weight) for turn, weight in zip(dialogue.turns, weights, strict=True)]
 
 
 def weigh_every_reply(dialogue: Dialogue) -> list[Segment]:
