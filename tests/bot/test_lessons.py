@@ -10,7 +10,7 @@ from bot.training.lessons import keep_language, make_lessons, weigh_by_votes, we
 VOTED = Dialogue(
     "1",
     [
-        Turn("こんにちは", BOT),
+        Turn("こんにちは", BOT, Votes(4, 0, 0)),
         Turn("猫が好き", USER),
         Turn("可愛いですね", BOT, Votes(3, 1, 0)),
         Turn("<AB>さんは?", USER),
@@ -24,8 +24,8 @@ def corpus_of(dialogues):
     return Corpus("sample", Path("sample"), turns)
 
 
-def test_breakdowns_and_masks_are_context_only():
-    assert [segment.weight for segment in weigh_by_votes(VOTED)] == [1, 1, 0.75, 0, 0]
+def test_canned_greetings_breakdowns_and_masks_are_context_only():
+    assert [segment.weight for segment in weigh_by_votes(VOTED)] == [0, 1, 0.75, 0, 0]
 
 
 def test_the_classic_preset_learns_every_reply_and_nothing_else():
