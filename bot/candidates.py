@@ -42,7 +42,8 @@ def rank(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _fault(text: str) -> str | None:
-    if "\ufffd" in text:
+    # Bytes can spell broken or unassigned characters. The joiner inside an emoji is neither.
+    if "\ufffd" in text or not clean(text).replace("\u200d", "").isprintable():
         return "garbled"
     if not letters(clean(text)):
         return "no words"

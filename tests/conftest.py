@@ -13,6 +13,11 @@ settings.load_profile("quick")
 forbid_other_hosts()
 
 
+def pytest_collection_modifyitems(items):
+    """Start the slow tests first, so that other processes run the rest meanwhile."""
+    items.sort(key=lambda item: "real_corpora" not in item.fixturenames)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Each test runs in an empty folder, with an empty data folder and an empty mirror."""

@@ -89,7 +89,7 @@ async def test_a_crash_on_one_message_is_logged_without_its_text(platform, servi
 
 async def test_a_flooder_is_limited_and_delays_nobody(platform, serving):
     config = "history: {turns: 0}\nserving: {messages_per_minute: 8}"
-    async with serving(platform, config=config, delay=0.1) as bot:
+    async with serving(platform, config=config, delay=0.25) as bot:
         for _ in range(30):
             await platform.say("連投")
         await platform.say("割込", author="2")
@@ -100,7 +100,7 @@ async def test_a_flooder_is_limited_and_delays_nobody(platform, serving):
 
 
 async def test_a_full_queue_sheds_load_and_recovers(platform, serving):
-    async with serving(platform, config="serving: {queue_size: 3}", delay=0.4) as bot:
+    async with serving(platform, config="serving: {queue_size: 3}", delay=0.7) as bot:
         for person in range(10):
             await platform.say("混雑", str(person))
         await platform.texts(3)
@@ -134,12 +134,11 @@ async def test_reset_also_forgets_what_was_still_queued(platform, serving):
 
 
 async def test_sigterm_finishes_the_replies_under_way(platform, serving):
-    async with serving(platform, delay=0.5):
+    async with serving(platform, delay=0.7):
         for text in "一二三":
             await platform.say(text)
-        assert await ask(platform, "", author="2") in LINES.greetings  # so those have arrived
-        assert len(platform.posts) < 4
-    assert [post.text for post in platform.posts[-3:]] == ["一", "一、二", "一、二、三"]
+        assert await platform.texts(1) == ["一"]
+    assert await platform.texts(1) == ["一", "一、二", "一、二、三"]
 
 
 async def test_a_reply_pings_nobody_and_fits_the_limit(platform, serving):

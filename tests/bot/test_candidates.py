@@ -11,7 +11,7 @@ def assessed(text, log_probability=-6.0, finished=True, blandness=0.0):
 
 
 @pytest.mark.parametrize(
-    "text", ["", " ", "!?", "<AB>さんは?", "**です", "@たまご やあ", "あ\ufffd"]
+    "text", ["", " ", "!?", "<AB>さんは?", "**です", "@たまご やあ", "あ\ufffd", "あ\U000652fc"]
 )
 def test_blanks_masks_and_broken_bytes_are_never_said(text):
     assert assessed(text).score is None

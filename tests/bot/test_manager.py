@@ -20,7 +20,7 @@ def test_any_message_gets_one_clean_line():
     def check(message):
         reply = bot.reply(message)
         assert reply.strip()
-        assert reply.isprintable()
+        assert reply.replace("\u200d", "").isprintable()
         assert not has_mask(reply)
 
     check()
