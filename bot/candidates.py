@@ -24,8 +24,9 @@ def assess(text: str, draft: Draft, blandness: float, turns: Sequence[str]) -> C
     `blandness` is a share of the reply's log probability after a neutral turn, so that what could
     be said anywhere loses to what fits here (Li et al., 2016, arXiv:1510.03055).
     """
-    if fault := _fault(text):
-        return Candidate(clean(text), None, (fault,))
+    cleaned = clean(text)
+    if fault := _fault(text, cleaned):
+        return Candidate(cleaned, None, (fault,))
     found = {
         "cut short": not draft.finished,
         "parrots": _alike(text, turns[-1]),
@@ -33,7 +34,7 @@ def assess(text: str, draft: Draft, blandness: float, turns: Sequence[str]) -> C
     }
     flaws = tuple(flaw for flaw, is_present in found.items() if is_present)
     fit = (draft.log_probability - blandness) / (len(draft.tokens) + 1) ** 0.5
-    return Candidate(clean(text), fit - sum(_PENALTIES[flaw] for flaw in flaws), flaws)
+    return Candidate(cleaned, fit - sum(_PENALTIES[flaw] for flaw in flaws), flaws)
 
 
 def rank(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -41,13 +42,13 @@ def rank(candidates: Sequence[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda each: (each.score is None, -(each.score or 0)))
 
 
-def _fault(text: str) -> str | None:
+def _fault(text: str, cleaned: str) -> str | None:
     # Bytes can spell broken or unassigned characters. The joiner inside an emoji is neither.
-    if "\ufffd" in text or not clean(text).replace("\u200d", "").isprintable():
+    if "\ufffd" in text or not cleaned.replace("\u200d", "").isprintable():
         return "garbled"
-    if not letters(clean(text)):
+    if not letters(cleaned):
         return "no words"
-    return "masked name" if has_mask(clean(text)) else None
+    return "masked name" if has_mask(cleaned) else None
 
 
 def _alike(text: str, other: str) -> bool:

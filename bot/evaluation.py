@@ -29,10 +29,10 @@ def evaluate(model: Model, dialogues: Iterable[Dialogue]) -> dict[str, float]:
         counts.update(dialogues=1, turns=len(document) - 1)
         costs = model.segment_bits(document)
         for turn, segment, cost in zip(dialogue.turns[1:], document[1:], costs, strict=True):
-            counts["characters"] += len(segment.text)
             for figure in _figures_of(turn):
                 bits[figure] += cost
                 characters[figure] += len(segment.text)
+    counts["characters"] = characters["bits_per_char"]
     return {key: bits[key] / characters[key] for key in FIGURES if characters[key]} | counts
 
 

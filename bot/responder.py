@@ -92,7 +92,8 @@ class Responder:
         self, source: Literal["unreadable", "no_reply"], said: list[str], rng: np.random.Generator
     ) -> Reply:
         lines: Sequence[str] = getattr(self._config.fallbacks, source)
-        fresh = [line for line in lines if prepare(line) not in map(prepare, said)] or lines
+        used = {prepare(turn) for turn in said}
+        fresh = [line for line in lines if prepare(line) not in used] or lines
         return Reply(fresh[int(rng.integers(len(fresh)))], source)
 
     def _rng(self, texts: Sequence[str]) -> np.random.Generator:

@@ -53,9 +53,9 @@ def plan_tuning(corpora: Sequence[Corpus], base: ModelFolder, config: Config) ->
     model, parent = base.load_model(), read_record(base)
     corpora = [keep_language(corpus, parent.language) for corpus in corpora]
     lessons = make_lessons(corpora, weigh_by_votes, config.tuning.seed)
-    tokens = sum(len(model.tokenizer.encode(text)) + 1 for text in lessons.texts())
-    tokens_replayed = min(tokens * config.tuning.replay, _MAX_REPLAY_TOKENS)
     if not model.settings.reverse_request:  # such a model cannot write both sides
+        tokens = sum(len(model.tokenizer.encode(text)) + 1 for text in lessons.texts())
+        tokens_replayed = min(tokens * config.tuning.replay, _MAX_REPLAY_TOKENS)
         lessons.training += replay(model, tokens_replayed, config.tuning.seed)
     return Plan(
         sources=[corpus.path.as_uri() for corpus in corpora],
