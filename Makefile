@@ -5,7 +5,7 @@ BIN := .venv/bin
 READY := .venv/ready-$(TORCH)
 TORCH_VERSION := 2.13.0
 
-.PHONY: chat test lint setup base
+.PHONY: chat test lint setup base-ja base-en
 
 chat: setup
 	@$(BIN)/bot chat
@@ -37,10 +37,14 @@ endif
 	@$(BIN)/pip install --quiet --editable ".[dev]" >&2
 	@touch $@
 
-# Rebuilds the shipped Japanese model. Run it again to go on after an interruption.
-base: export BOT_HOME := build/base
-base: setup
-	$(BIN)/bot train corpora/real-persona-chat corpora/multi-party-chat --from-scratch --epochs 2 \
-		--name ja $(if $(wildcard build/base/runs/ja),--resume)
-	cp build/base/models/ja/* bot/base/ja/
-	$(BIN)/bot models remove ja
+# Rebuilds a shipped model. Run it again to go on after an interruption.
+base-ja: CORPORA := real-persona-chat multi-party-chat dbdc
+base-ja: EPOCHS := 4
+base-en: CORPORA := self-dialogue chitchat dbdc-en
+base-en: EPOCHS := 1
+base-ja base-en: export BOT_HOME := build/base
+base-ja base-en: base-%: setup
+	$(BIN)/bot train $(addprefix corpora/,$(CORPORA) everyday/$*) --from-scratch --epochs $(EPOCHS) \
+		--name $* $(if $(wildcard build/base/runs/$*),--resume)
+	cp build/base/models/$*/* bot/base/$*/
+	$(BIN)/bot models remove $*

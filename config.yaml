@@ -1,32 +1,48 @@
 # zatsudan's settings. Every key is optional, and the values here are the defaults.
 # Flags come first, then the environment, then this file (or the one named by --config).
 
-# model: dbdc-1             # BOT_MODEL: a name from `bot models`, or a folder. Default: the current one.
+# model: dbdc-1             # BOT_MODEL: a name from `bot models`, or a folder. Default: by language.
 # home: ~/zatsudan          # BOT_HOME: for trained models and downloads. Default: your user data folder.
 # corpus_mirror: ~/mirror   # BOT_CORPUS_MIRROR: a folder or URL to take corpus archives from.
 device: auto                # BOT_DEVICE: where to train: auto, cpu, cuda or mps. Chat always uses the CPU.
 
 replies:
   drafts: 24                # Replies sampled for each message; the best is said.
-  temperature: 0.8          # Higher is more varied. 0 is greedy, with a single draft.
+  temperature: 0.6          # Higher is more varied. 0 is greedy, with a single draft.
   top_k: 30                 # Sample among this many likeliest tokens; 0 for all.
   top_p: 0.95               # ... and among those, the likeliest that hold this much probability.
   max_tokens: 40            # The length limit; a token is about 1.6 characters.
   no_repeat_ngram: 3        # No run of this many tokens comes twice in a reply; 0 allows any.
-  blandness_penalty: 0.5    # 0 prefers safe replies; towards 1, ones that fit only this message.
+  recalled: 12              # Stored replies to like messages that compete with the drafts.
+  min_fine: 0.25            # Below this chance that the best reply is fine, a fallback line is said.
+  blandness_penalty: 0.5    # For a model with no detector: towards 1 prefers specific replies.
 
-fallbacks:
+persona:                    # One value each, or one for each language.
+  name: [ざつだん, Zatsudan]
+  maker: [zatsudanプロジェクト, the zatsudan project]
+  hobby: [おしゃべり, chatting]
+  food: [おにぎり, ramen]     # Its favourite.
+
+fallbacks:                  # The lines in the talk's language are used; if there are none, any.
   unreadable:               # For a message with no words that the model can read.
     - ごめんなさい、うまく読み取れませんでした。日本語で書いてもらえますか?
     - すみません、今のは分かりませんでした。別の言い方でお願いできますか?
     - うーん、読めませんでした。言葉で教えてもらえるとうれしいです。
-  no_reply:                 # For when no draft is usable.
+    - Sorry, I couldn't read that. Could you write it in English?
+    - I didn't catch that one. Could you say it another way?
+    - Hmm, I can't make that out. Could you put it in words?
+  no_reply:                 # For when no candidate is good enough.
     - なるほど。もう少し聞かせてもらえますか?
     - うまく言葉が出てきませんでした。続きを聞かせてください。
     - すみません、いい返事が思いつきません。ほかの話もしてみませんか?
+    - ごめんなさい、よく分かっていないかもしれません。どういうことか教えてくれますか?
+    - I'm not sure I followed that. Could you tell me a bit more?
+    - I can't think of a good answer to that. What's your own take?
+    - Sorry, I'm lost for words there. Go on, I'm listening.
+    - I may have missed your point. What do you mean?
 
 history:                    # Kept in memory only.
-  turns: 20                 # Earlier turns kept for each conversation.
+  turns: 40                 # Earlier turns kept for each conversation.
   conversations: 10000      # Past this many, the one idle longest is forgotten.
   minutes: 60               # A conversation idle this long is forgotten.
 

@@ -12,7 +12,7 @@ _NOTHING_YET = "Nothing has been said yet."
 _SHOWN_CANDIDATES = 10
 _FALLBACK_REASONS = {
     "unreadable": "That was a fallback line: the message has no words that this model can read.",
-    "no_reply": "That was a fallback line: no draft was usable.",
+    "no_reply": "That was a fallback line: no candidate was good enough.",
 }
 
 
@@ -35,8 +35,11 @@ def _why(bot: Bot) -> str:
         return _NOTHING_YET
     lines = [_FALLBACK_REASONS.get(reply.source, "The best candidates and their scores:")]
     for text, score, flaws in reply.candidates[:_SHOWN_CANDIDATES]:
-        note = f"  ({', '.join(flaws)})" if flaws else ""
-        lines.append(f"{'-' if score is None else f'{score:.2f}':>6}  {text}{note}")
+        notes = ["recalled"] * (text in reply.recalled) + list(flaws)
+        columns = ["     -" if score is None else f"{score:6.2f}", text]
+        if verdict := reply.verdicts.get(text):
+            columns.insert(1, "O {:4.0%} T {:4.0%} X {:4.0%}".format(*verdict))
+        lines.append("  ".join(columns + [f"({', '.join(notes)})"] * bool(notes)))
     return "\n".join(lines)
 
 
@@ -82,7 +85,7 @@ def _typed_lines() -> Iterator[str]:
         ),
         reserve_space_for_menu=len(summaries) + 1,
     )
-    print("Say something in Japanese. /help lists the commands; exit or Ctrl-D leaves.")
+    print("Say something in Japanese or English. /help lists the commands; Ctrl-D leaves.")
     with contextlib.suppress(EOFError):
         while True:
             with contextlib.suppress(KeyboardInterrupt):  # as in a shell, Ctrl-C drops the line

@@ -1,14 +1,25 @@
-"""Filters and ranks the drafts of a reply."""
+"""Filters and ranks the candidates for a reply."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from bot.text import clean, has_mask, letters
-from seq2seq.decoding import Draft
+from bot.persona import claims_a_life, has_broken_placeholder
+from bot.screening import is_offensive
+from bot.text import clean, has_mask, letters, to_hiragana
 
-_PENALTIES = {"cut short": 5.0, "parrots": 5.0, "repeats": 3.0}
+_PENALTIES = {"cut short": 0.5, "parrots": 0.3, "repeats": 0.2}  # merits span about 1
 _ALIKE = 0.6
+_HELLO = r"こんにち[はわ]|こんばん[はわ]|おはよ|[は初始]じ?めまして|やあ|やっほ|(?:hi|hello|hey)\b"
+_OPENS_WITH_GREETING = re.compile(rf"(?i)\W*(?:{_HELLO}|good (?:morning|afternoon|evening))")
+_GREETS = re.compile(  # in hiragana
+    rf"(?i)(?<![a-z])(?:{_HELLO})|おっ?は[よーつあ〜~]|お早う|今晩は\W*$|こん(?:ちゃ|ちは|ちわ|ばん)|よろしく"
+    r"|[久ひ]さ?しぶり|おひさ|ごきげんよう|もしもし|(?:起|お)き(?:た|ました)\W*$"
+    r"|^(?:おは|こん|ど[うー]?も|[おう][っーぃ]?す|ちわ?[っー]す?|よ[っおうぉ]|やぁ|へい|はろ)[ー〜~]*(?:\W|$)"
+    r"|\b(?:h+i+|he+y+a?|h[ae]l+o+|hiya|howdy|yo+|greetings|gm|sup|nice to meet|long time no)\b"
+    r"|^\W*(?:(?:good )?(?:mornin|afternoon|evenin)|what'?s up)"
+)
 
 
 class Candidate(NamedTuple):
@@ -17,24 +28,35 @@ class Candidate(NamedTuple):
     flaws: tuple[str, ...] = ()
 
 
-def assess(text: str, draft: Draft, blandness: float, turns: Sequence[str]) -> Candidate:
-    """Score `draft`, which spells `text`, as the reply to `turns`.
-
-    The score is `(log P(reply | turns) - blandness) / √length`, less a penalty for each flaw.
-    `blandness` is a share of the reply's log probability after a neutral turn, so that what could
-    be said anywhere loses to what fits here (Li et al., 2016, arXiv:1510.03055).
-    """
+def fault_of_draft(text: str) -> str | None:
+    """Name what is wrong with a draft as the model spelled it, whatever it answers."""
     cleaned = clean(text)
-    if fault := _fault(text, cleaned):
-        return Candidate(cleaned, None, (fault,))
+    # Bytes can spell broken or unassigned characters. The joiner inside an emoji is neither.
+    if "\ufffd" in text or not cleaned.replace("\u200d", "").isprintable():
+        return "garbled"
     found = {
-        "cut short": not draft.finished,
-        "parrots": _alike(text, turns[-1]),
-        "repeats": any(_alike(text, turn) for turn in turns[:-1]),
+        "no words": not letters(cleaned),
+        "masked name": has_mask(cleaned),
+        "garbled": has_broken_placeholder(cleaned),
+        "offensive": is_offensive(cleaned),
+        "claims a life": claims_a_life(cleaned),
     }
-    flaws = tuple(flaw for flaw, is_present in found.items() if is_present)
-    fit = (draft.log_probability - blandness) / (len(draft.tokens) + 1) ** 0.5
-    return Candidate(cleaned, fit - sum(_PENALTIES[flaw] for flaw in flaws), flaws)
+    return next(filter(found.get, found), None)
+
+
+def assess(text: str, merit: float, turns: Sequence[str], finished: bool = True) -> Candidate:
+    """Score `text` as the reply to `turns`: its `merit`, less a penalty for each flaw."""
+    if is_greeting(text) and not _GREETS.search(to_hiragana(turns[-1])):
+        return Candidate(text, None, ("greets unasked",))
+    if letters(clean(text)) in map(letters, turns[-2::-2]):
+        return Candidate(text, None, ("said before",))
+    found = {
+        "cut short": not finished,
+        "parrots": parrots(text, turns[-1]),
+        "repeats": any(parrots(text, turn) for turn in turns[-9:-1]),
+    }
+    flaws = tuple(filter(found.get, found))
+    return Candidate(text, merit - sum(_PENALTIES[flaw] for flaw in flaws), flaws)
 
 
 def rank(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -42,15 +64,10 @@ def rank(candidates: Sequence[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda each: (each.score is None, -(each.score or 0)))
 
 
-def _fault(text: str, cleaned: str) -> str | None:
-    # Bytes can spell broken or unassigned characters. The joiner inside an emoji is neither.
-    if "\ufffd" in text or not cleaned.replace("\u200d", "").isprintable():
-        return "garbled"
-    if not letters(cleaned):
-        return "no words"
-    return "masked name" if has_mask(cleaned) else None
+def is_greeting(reply: str) -> bool:
+    return bool(_OPENS_WITH_GREETING.match(reply))
 
 
-def _alike(text: str, other: str) -> bool:
-    matcher = SequenceMatcher(None, letters(other), letters(text), autojunk=False)
+def parrots(text: str, other: str) -> bool:
+    matcher = SequenceMatcher(None, letters(other).lower(), letters(text).lower(), autojunk=False)
     return matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE

@@ -28,13 +28,25 @@ def _expand_home(path: object) -> object:
 
 Line = Annotated[str, AfterValidator(_sayable)]
 Lines = Annotated[tuple[Line, ...], Field(min_length=1)]
+# One value, or one for each language.
+Fact = Annotated[Lines, BeforeValidator(lambda fact: [fact] if isinstance(fact, str) else fact)]
 ChannelId = Annotated[str, Field(coerce_numbers_to_str=True, pattern=r"^[^#\s]+$")]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class ReplySettings(DecodingSettings):
+    temperature: float = Field(default=0.6, ge=0, le=10)
     drafts: int = Field(default=24, ge=1, le=256)
+    recalled: int = Field(default=12, ge=0, le=20)
+    min_fine: Share = 0.25
     blandness_penalty: float = Field(default=0.5, ge=0, le=1)
+
+
+class PersonaSettings(Settings):
+    name: Fact = ("ざつだん", "Zatsudan")
+    maker: Fact = ("zatsudanプロジェクト", "the zatsudan project")
+    hobby: Fact = ("おしゃべり", "chatting")
+    food: Fact = ("おにぎり", "ramen")
 
 
 class FallbackSettings(Settings):
@@ -42,16 +54,24 @@ class FallbackSettings(Settings):
         "ごめんなさい、うまく読み取れませんでした。日本語で書いてもらえますか?",
         "すみません、今のは分かりませんでした。別の言い方でお願いできますか?",
         "うーん、読めませんでした。言葉で教えてもらえるとうれしいです。",
+        "Sorry, I couldn't read that. Could you write it in English?",
+        "I didn't catch that one. Could you say it another way?",
+        "Hmm, I can't make that out. Could you put it in words?",
     )
     no_reply: Lines = (
         "なるほど。もう少し聞かせてもらえますか?",
         "うまく言葉が出てきませんでした。続きを聞かせてください。",
         "すみません、いい返事が思いつきません。ほかの話もしてみませんか?",
+        "ごめんなさい、よく分かっていないかもしれません。どういうことか教えてくれますか?",
+        "I'm not sure I followed that. Could you tell me a bit more?",
+        "I can't think of a good answer to that. What's your own take?",
+        "Sorry, I'm lost for words there. Go on, I'm listening.",
+        "I may have missed your point. What do you mean?",
     )
 
 
 class HistorySettings(Settings):
-    turns: int = Field(default=20, ge=0, le=1000)
+    turns: int = Field(default=40, ge=0, le=1000)
     conversations: int = Field(default=10_000, ge=1)
     minutes: float = Field(default=60, gt=0)
 
@@ -92,6 +112,7 @@ class Config(Settings):
     corpus_mirror: Annotated[str | None, BeforeValidator(_expand_home)] = None
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     replies: ReplySettings = Field(default_factory=ReplySettings)
+    persona: PersonaSettings = Field(default_factory=PersonaSettings)
     fallbacks: FallbackSettings = Field(default_factory=FallbackSettings)
     history: HistorySettings = Field(default_factory=HistorySettings)
     serving: ServingSettings = Field(default_factory=ServingSettings)

@@ -1,13 +1,16 @@
 """Dialogues, their turns, and the votes on them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from bot.text import clean
-from seq2seq.sequences import Segment
+from seq2seq.sequences import Document, Segment
 
 USER, BOT = 0, 1
+# Whoever else replies to a user: the people and systems of public corpora. A model with this third
+# speaker learns the language from them, without taking their lives and habits for its own.
+OTHER = 2
 
 
 class Votes(NamedTuple):
@@ -34,6 +37,7 @@ class Turn(NamedTuple):
     text: str
     speaker: int
     votes: Votes | None = None
+    number: int | None = None  # its `turn-index` in a DBDC log
 
     def segment(self, weight: float = 1.0) -> Segment:
         return Segment(clean(self.text), self.speaker, weight)
@@ -63,3 +67,12 @@ class Dialogue(NamedTuple):
 def alternate(texts: Sequence[str], first: int = USER) -> list[Turn]:
     """Give bare texts to the two speakers in turn."""
     return [Turn(text, (first + index) % 2) for index, text in enumerate(texts)]
+
+
+def texts_of(dialogues: Iterable[Dialogue]) -> Iterator[str]:
+    return (turn.text for dialogue in dialogues for turn in dialogue.turns)
+
+
+def in_voice(document: Document, voice: int) -> list[Segment]:
+    """Give the replies to `voice`."""
+    return [each if each.speaker == USER else each._replace(speaker=voice) for each in document]

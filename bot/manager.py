@@ -1,18 +1,27 @@
-"""The dialogue manager: a responder, and the history of each conversation."""
+"""The dialogue manager: a responder for each language, and the history of each conversation."""
 
+import threading
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 from bot.config import Config, load_config
 from bot.history import Conversation, History
-from bot.responder import Reply, Responder, prepare
-from bot.store import ModelStore, name_of
+from bot.language import ChatLanguage, split_off_language
+from bot.listener import prepare
+from bot.responder import Reply, Responder
+from bot.store import ModelStore, language_served, name_of
 from seq2seq.model_files import ModelFolder
 
 _MAX_REMEMBERED_TRIES = 20
 
 
+class _Loaded(NamedTuple):
+    folder: ModelFolder
+    responder: Responder
+
+
 class Bot:
-    """Chats with the model that `config` names, by default the current one.
+    """Chats with the model that `config` names, or else the talk's language's current one.
 
     Any hashable value names a conversation. Different conversations may run in different threads.
     """
@@ -22,29 +31,39 @@ class Bot:
         self._store = ModelStore(self.config.data_folder)
         self._history = History(self.config.history)
         self._seed = seed
-        self._load(self._store.open(self.config.model))
+        self._loading = threading.Lock()
+        first = self._store.open(self.config.model)  # the other language waits until it is needed
+        self._loaded = {language_served(first): self._load(first)}
+
+    @property
+    def model_name(self) -> str:
+        """The models that are loaded."""
+        return " and ".join(name_of(each.folder) for each in list(self._loaded.values()))
 
     def refresh(self) -> bool:
-        """Switch to the model that is current by now; return whether that is another one.
+        """Switch to the models that are current by now; return whether any is another one.
 
         A broken model raises `UserError`, and the old one stays. History is kept.
         """
-        folder = self._store.open(self.config.model)
-        if (folder.path, folder.manifest) == (self._folder.path, self._folder.manifest):
-            return False
-        self._load(folder)
-        return True
+        with self._loading:
+            changed = {}
+            for language, (old, _) in self._loaded.items():
+                new = self._store.open(self.config.model, language)
+                if (new.path, new.manifest) != (old.path, old.manifest):
+                    changed[language] = self._load(new)
+            self._loaded |= changed
+        return bool(changed)
 
     def reply(self, message: str, conversation: Hashable = None) -> str:
         """Answer `message` with one non-blank line, and remember the exchange."""
         turns, message = self._history.recent_turns(conversation), prepare(message)
-        reply = self._responder.respond([*turns, message])
+        reply = self._respond([*turns, message])
         self._history.put(conversation, Conversation(turns, message, reply))
         return reply.text
 
     def reply_to(self, turns: Sequence[str]) -> str:
         """Answer the last of `turns`, using and keeping no history."""
-        return self._responder.respond(turns).text
+        return self._respond([prepare(turn) for turn in turns]).text
 
     def retry(self, conversation: Hashable = None) -> str | None:
         """Replace the last reply with a different one; return None if there was none."""
@@ -52,7 +71,7 @@ class Bot:
         if not past.reply:
             return None
         refused = [*past.refused[-_MAX_REMEMBERED_TRIES:], past.reply.text]
-        reply = self._responder.respond([*past.turns, past.message], refused)
+        reply = self._respond([*past.turns, past.message], refused)
         self._history.put(conversation, past._replace(reply=reply, refused=refused))
         return reply.text
 
@@ -70,7 +89,18 @@ class Bot:
     def conversations(self) -> list[Hashable]:
         return self._history.keys()
 
-    def _load(self, folder: ModelFolder) -> None:
-        self._responder = Responder(folder, self.config, self._seed)
-        self._folder = folder
-        self.model_name = name_of(folder)
+    def _respond(self, turns: Sequence[str], refused: Sequence[str] = ()) -> Reply:
+        if self.config.model:
+            (named,) = self._loaded.values()
+            return named.responder.respond(turns, refused)
+        language, turns = split_off_language(turns)
+        return self._responder(language).respond(turns, refused)
+
+    def _responder(self, language: ChatLanguage) -> Responder:
+        with self._loading:
+            if language not in self._loaded:
+                self._loaded[language] = self._load(self._store.open(language=language))
+            return self._loaded[language].responder
+
+    def _load(self, folder: ModelFolder) -> _Loaded:
+        return _Loaded(folder, Responder(folder, self.config, self._seed))

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ValidationError
 
-from bot.text import Language
+from bot.language import Language
 from seq2seq.model_files import MANIFEST, ModelFolder
 
 

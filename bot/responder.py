@@ -1,97 +1,140 @@
-"""Answers a list of turns: cleans them, drafts candidates, ranks them, or falls back."""
+"""Answers a list of turns: recalls and drafts candidates, ranks them, or falls back."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bot.candidates import Candidate, assess, rank
+from bot.candidates import Candidate, assess, fault_of_draft, rank
 from bot.config import Config, ReplySettings
-from bot.dialogue import BOT, USER, alternate
-from bot.record import read_record
-from bot.text import clean, has_japanese, letters, without_urls
+from bot.detection.detector import Verdict, load_detector
+from bot.language import has_japanese, in_language
+from bot.listener import Listener, Situation, prepare
+from bot.persona import fill_in
+from bot.text import clean, first_sentence, letters
 from seq2seq.decoding import decode
-from seq2seq.model import Context
+from seq2seq.model import Continuation
 from seq2seq.model_files import ModelFolder
-from seq2seq.sequences import Segment
 
-MAX_TURN_CHARACTERS = 200  # a longer turn is read from this far before its end
-_MAX_CONTEXT_CHARACTERS = 300
-_NEUTRAL_TURN = {"ja": "そうなんですね", "other": "I see."}
+Fallback = Literal["unreadable", "no_reply"]
+
+_SAME_REQUEST = 0.9  # a stored reply to such a request is never shortened
+_NATS_PER_MERIT = 15  # brings likelihoods to the scale of the detector's merits
 
 
 class Reply(NamedTuple):
     text: str
-    source: Literal["model", "unreadable", "no_reply"]  # the last two are fallback lines
+    source: Literal["model"] | Fallback
     candidates: Sequence[Candidate] = ()  # best first
-
-
-def prepare(message: str) -> str:
-    """Return as much of `message` as the model reads, cleaned."""
-    tail = message.rstrip()[-20 * MAX_TURN_CHARACTERS :]  # this cut only bounds the cleaning
-    return without_urls(clean(tail))[-MAX_TURN_CHARACTERS:].lstrip()
+    verdicts: Mapping[str, Verdict] = {}  # by candidate, if the model has a detector
+    recalled: Collection[str] = ()  # the candidates that come from stored exchanges
 
 
 class Responder:
     """Keeps nothing between calls. With a `seed`, the same turns always get the same reply."""
 
     def __init__(self, folder: ModelFolder, config: Config, seed: int | None = None) -> None:
-        self._model = folder.load_model()
-        self._language = read_record(folder).language
+        self.listener = Listener.load(folder)
+        self.detector = load_detector(folder, self.listener)
         self._config, self._seed = config, seed
-        self._known_letters = set("".join(self._model.tokenizer.pieces))
-        self._neutral = self._model.read([Segment(_NEUTRAL_TURN[self._language])], BOT, False)
+        self._known_letters = set("".join(self.listener.model.tokenizer.pieces))
 
     def respond(self, turns: Sequence[str], refused: Sequence[str] = ()) -> Reply:
         """Answer the last of `turns`, which is the user's, with none of the `refused` replies."""
         turns = [prepare(turn) for turn in turns]
-        rng = self._rng([*turns, *refused])
+        said = [*turns, *refused]
+        rng = self._rng(said)
         if not turns or not self._can_read(turns[-1], has_context=len(turns) > 1):
-            return self._fall_back("unreadable", [*turns, *refused], rng)
+            return self._fall_back("unreadable", said, rng)
         settings = self._config.replies
         if refused and settings.temperature == 0:  # greedy decoding has only one answer
             settings = settings.model_copy(update={"temperature": ReplySettings().temperature})
-        candidates = [
-            each for each in self._draft(turns, settings, rng) if each.text not in refused
-        ]
-        if candidates and candidates[0].score is not None:
-            return Reply(candidates[0].text, "model", candidates)
-        return self._fall_back("no_reply", [*turns, *refused], rng)._replace(candidates=candidates)
+        reply = self._best(self.listener.listen(turns), refused, settings, rng)
+        fallback = self._fall_back("no_reply", said, rng)
+        verdict = reply.verdicts.get(reply.text)
+        is_risky = verdict and settings.temperature and verdict.fine < settings.min_fine
+        if not reply.text or (is_risky and prepare(fallback.text) not in map(prepare, said)):
+            return reply._replace(text=fallback.text, source=fallback.source)
+        return reply
 
     def _can_read(self, message: str, has_context: bool) -> bool:
         spelled = letters(message)
         if not self._known_letters.intersection(spelled):
             return False
-        # In the middle of a talk, "OK" or "PS5" is an answer and not another language.
-        is_stray_word = has_context and spelled.isascii() and message.count(" ") < 2
-        return is_stray_word or self._language != "ja" or has_japanese(message)
+        # "www", or in the middle of a talk "OK" or "PS5", is not another language.
+        is_stray = (has_context and spelled.isascii()) or set(spelled.lower()) == {"w"}
+        return is_stray or self.listener.language != "ja" or has_japanese(message)
+
+    def _best(
+        self,
+        situation: Situation,
+        refused: Sequence[str],
+        settings: ReplySettings,
+        rng: np.random.Generator,
+    ) -> Reply:
+        """Rank all candidates. The text is empty if none may be said."""
+        drafts, faulty = self._draft(situation, settings, rng)
+        matches = situation.matches[: settings.recalled if settings.temperature else 0]
+        recalled = [match.exchange.reply for match in matches]
+        if self.detector and settings.temperature:
+            # Most replies that go wrong do so in their second sentence.
+            loose = [match.exchange.reply for match in matches if match.likeness < _SAME_REQUEST]
+            recalled += map(first_sentence, loose)
+            shortened = list(map(first_sentence, drafts))
+        else:
+            shortened = []
+        unread = [text for text in dict.fromkeys(recalled + shortened) if text not in drafts]
+        pool = drafts | dict(
+            zip(unread, self.listener.read_replies(situation, unread), strict=True)
+        )
+        verdicts = self.detector.judge(situation, pool) if self.detector else []
+        merits = [each.merit for each in verdicts] or self._likelihoods(situation, pool, settings)
+        filled = {
+            text: fill_in(text, self._config.persona, self.listener.language) for text in pool
+        }
+        assessed = [
+            assess(filled[text], merit, situation.turns, reply.finished)
+            for (text, reply), merit in zip(pool.items(), merits, strict=True)
+        ]
+        candidates = rank([each for each in [*assessed, *faulty] if each.text not in refused])
+        return Reply(
+            candidates[0].text if candidates and candidates[0].score is not None else "",
+            "model",
+            candidates,
+            dict(zip(filled.values(), verdicts, strict=False)),
+            {filled[text] for text in recalled},
+        )
 
     def _draft(
-        self, turns: Sequence[str], settings: ReplySettings, rng: np.random.Generator
-    ) -> list[Candidate]:
-        count = settings.drafts if settings.temperature else 1
-        written = decode(self._model, self._read(turns), settings, count, rng)
-        drafts = {self._model.tokenizer.decode(draft.tokens): draft for draft in written}
-        blandness = np.zeros(len(drafts), np.float32)
-        if len(drafts) > 1 and settings.blandness_penalty:
-            anywhere = self._model.score(self._neutral, [draft.tokens for draft in drafts.values()])
-            blandness = settings.blandness_penalty * anywhere
-        scored = zip(drafts.items(), blandness.tolist(), strict=True)
-        return rank([assess(text, draft, bland, turns) for (text, draft), bland in scored])
+        self, situation: Situation, settings: ReplySettings, rng: np.random.Generator
+    ) -> tuple[dict[str, Continuation], list[Candidate]]:
+        """Return the sound drafts by their text, and the faulty ones."""
+        model, count = self.listener.model, settings.drafts if settings.temperature else 1
+        written = decode(model, situation.context, settings, count, rng)
+        sound, faulty = {}, []
+        for text, draft in {model.tokenizer.decode(each.tokens): each for each in written}.items():
+            if fault := fault_of_draft(text):
+                faulty.append(Candidate(clean(text), None, (fault,)))
+            else:
+                sound[clean(text)] = draft
+        return sound, faulty
 
-    def _read(self, turns: Sequence[str]) -> Context:
-        lengths = np.cumsum([len(turn) + 1 for turn in reversed(turns)])
-        recent = turns[-int((lengths <= _MAX_CONTEXT_CHARACTERS).sum()) :]
-        first_speaker = USER if len(recent) % 2 else BOT
-        document = [turn.segment() for turn in alternate(recent, first_speaker)]
-        opening = len(recent) == len(turns) and self._model.opens(document[0])
-        return self._model.read(document, BOT, opening)
+    def _likelihoods(
+        self, situation: Situation, pool: dict[str, Continuation], settings: ReplySettings
+    ) -> list[float]:
+        """Prefer what fits here to what could be said anywhere (Li et al., arXiv:1510.03055)."""
+        replies = list(pool.values())
+        here, anywhere = (
+            np.array([each.log_probabilities.sum() for each in readings])
+            for readings in (replies, self.listener.read_anywhere(situation, replies))
+        )
+        lengths = np.array([len(reply.tokens) + 1 for reply in replies])
+        fits = (here - settings.blandness_penalty * anywhere) / np.sqrt(lengths)
+        return list(map(float, fits / _NATS_PER_MERIT))
 
-    def _fall_back(
-        self, source: Literal["unreadable", "no_reply"], said: list[str], rng: np.random.Generator
-    ) -> Reply:
-        lines: Sequence[str] = getattr(self._config.fallbacks, source)
+    def _fall_back(self, source: Fallback, said: list[str], rng: np.random.Generator) -> Reply:
+        lines = in_language(getattr(self._config.fallbacks, source), self.listener.language)
         used = {prepare(turn) for turn in said}
         fresh = [line for line in lines if prepare(line) not in used] or lines
         return Reply(fresh[int(rng.integers(len(fresh)))], source)

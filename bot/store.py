@@ -1,4 +1,4 @@
-"""The models on this machine, the unfinished training runs, and which model is current."""
+"""The models on this machine, the unfinished training runs, and which models are current."""
 
 import itertools
 import re
@@ -7,40 +7,43 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from bot.language import ChatLanguage, chat_language
+from bot.record import read_record
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
 from seq2seq.model_files import MANIFEST, ModelFolder
 
-BASE = "base-ja"
-_BASE_FOLDER = Path(__file__).parent / "base" / "ja"
+BASES: dict[ChatLanguage, str] = {"ja": "base-ja", "en": "base-en"}
+_BASE_FOLDERS = {name: Path(__file__).parent / "base" / key for key, name in BASES.items()}
 _NAME = re.compile(r"\w(?:[\w.-]{0,58}\w)?")
 
 
 class ModelStore:
     def __init__(self, home: Path) -> None:
         self._home = home
-        # One name a line, in the order they were made current; the base comes before them all.
+        # One name a line, in the order they were made current; the bases come before them all.
         self._history_file = home / "current.txt"
 
     def names(self) -> list[str]:
-        return [BASE, *_oldest_first(self._home / "models")]
+        return [*_BASE_FOLDERS, *_oldest_first(self._home / "models")]
 
     def unfinished(self) -> list[str]:
         return _oldest_first(self._home / "runs")
 
-    def current(self) -> str:
-        return [BASE, *self._history()][-1]
+    def current(self, language: ChatLanguage | None = None) -> str:
+        """Return the model that was last made current: for `language`, or for any."""
+        return self._latest(self._history(), language)
 
     def model_folder(self, name: str) -> Path:
-        return _BASE_FOLDER if name == BASE else self._home / "models" / name
+        return _BASE_FOLDERS.get(name, self._home / "models" / name)
 
     def run_folder(self, name: str) -> Path:
         return self._home / "runs" / name
 
-    def open(self, model: str | None = None) -> ModelFolder:
+    def open(self, model: str | None = None, language: ChatLanguage | None = None) -> ModelFolder:
         """Open the model with this name or in this folder; by default, the current one."""
         if model is None:
-            return ModelFolder(self.model_folder(self.current()))
+            return ModelFolder(self.model_folder(self.current(language)))
         if model in self.names():
             return ModelFolder(self.model_folder(model))
         if Path(model).is_dir():
@@ -50,7 +53,7 @@ class ModelStore:
     def use(self, name: str) -> None:
         if name not in self.names():
             raise self._unknown(name)
-        self.open(name).load_model()  # a broken model must never become current
+        self.open(name).verify()  # a broken model must never become current
         with self._editing_history() as history:
             if history[-1:] != [name]:
                 history.append(name)
@@ -58,14 +61,14 @@ class ModelStore:
     def rollback(self) -> None:
         with self._editing_history() as history:
             if not history:
-                raise UserError(f"There is nothing to roll back: {BASE} was the first model.")
-            history.pop()
-            self.open([BASE, *history][-1]).load_model()
+                raise UserError("There is nothing to roll back: the bases were the first models.")
+            language = self._language(history.pop())
+            self.open(self._latest(history, language)).verify()
 
     def remove(self, name: str) -> None:
         """Delete a trained model or an unfinished run."""
-        if name == BASE:
-            raise UserError(f"{BASE} ships with zatsudan and cannot be removed.")
+        if name in _BASE_FOLDERS:
+            raise UserError(f"{name} ships with zatsudan and cannot be removed.")
         if name not in self.names() + self.unfinished():
             raise self._unknown(name)
         with self.claim(name):
@@ -103,6 +106,19 @@ class ModelStore:
         with lock:
             yield
 
+    def _latest(self, history: list[str], language: ChatLanguage | None) -> str:
+        # If the last is too damaged to tell its language, opening it says what is wrong.
+        if history and (language is None or self._language(history[-1]) is None):
+            return history[-1]
+        fitting = (name for name in reversed(history) if self._language(name) == language)
+        return next(fitting, BASES[language or "ja"])
+
+    def _language(self, name: str) -> ChatLanguage | None:
+        try:
+            return language_served(ModelFolder(self.model_folder(name)))
+        except UserError:
+            return None
+
     def _history(self) -> list[str]:
         if not self._history_file.exists():
             return []
@@ -125,7 +141,12 @@ class ModelStore:
 
 
 def name_of(folder: ModelFolder) -> str:
-    return BASE if folder.path == _BASE_FOLDER else folder.path.resolve().name
+    bases = (name for name, path in _BASE_FOLDERS.items() if path == folder.path)
+    return next(bases, folder.path.resolve().name)
+
+
+def language_served(folder: ModelFolder) -> ChatLanguage:
+    return chat_language(read_record(folder).language)
 
 
 def _oldest_first(parent: Path) -> list[str]:

@@ -1,20 +1,16 @@
 """What text may come in and go out."""
 
 import re
-from collections.abc import Iterable
-from typing import Literal
 
 from seq2seq.tokenizer import normalize, printable
-
-Language = Literal["ja", "other"]
 
 # Colour and cursor sequences (CSI) and titles and links (OSC), whose tails would pass for words.
 _ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 # The chat corpora hide names as <AB> and **, and address people as @name.
 _MASK = re.compile(r"<[A-Z]{2}>|\*\*|@\w")
 _URL = re.compile(r"https?://[!-~]+")
-_JAPANESE = re.compile(r"[ぁ-ヿ々㐀-鿿]")
-_WORD = re.compile(r"[^\W\d_]+")
+_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_SENTENCE = re.compile(r".{4,}?(?:[。!?]+|\.+(?= ))")
 _LETTER = re.compile(r"[^\W_]")
 
 
@@ -37,16 +33,15 @@ def without_urls(text: str) -> str:
     return " ".join(_URL.sub(" ", text).split())
 
 
-def has_japanese(text: str) -> bool:
-    return bool(_JAPANESE.search(text))
-
-
 def letters(text: str) -> str:
     """Return only the letters and digits, in any script."""
     return "".join(_LETTER.findall(text))
 
 
-def language_of(texts: Iterable[str]) -> Language:
-    """Weigh each Japanese letter against each whole word in another script."""
-    rest, japanese_letters = _JAPANESE.subn(" ", without_urls(" ".join(texts)))
-    return "ja" if japanese_letters >= len(_WORD.findall(rest)) else "other"
+def to_hiragana(text: str) -> str:
+    return text.translate(_TO_HIRAGANA)
+
+
+def first_sentence(text: str) -> str:
+    """Return cleaned `text` up to its first full stop. A word of surprise stays with the next."""
+    return found[0] if (found := _SENTENCE.match(text)) else text

@@ -5,35 +5,36 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from seq2seq.graph import GraphState
-from seq2seq.model import Context, Model, log
+from seq2seq.model import Context, Continuation, Model, log
 from seq2seq.sequences import Floats, Ints, Segment
 from seq2seq.settings import DecodingSettings
 from seq2seq.tokenizer import EOS, OPENING
 
 
 @dataclass
-class Draft:
-    tokens: list[int] = field(default_factory=list)  # without EOS
-    log_probability: float = 0.0  # the model's own, before temperature and cuts
-    finished: bool = False  # it reached EOS, not the length limit
+class _Draft:
+    tokens: list[int] = field(default_factory=list)
+    log_probabilities: list[float] = field(default_factory=list)  # before temperature and cuts
+    features: list[Floats] = field(default_factory=list)
 
 
 def decode(
     model: Model, context: Context, settings: DecodingSettings, count: int, rng: np.random.Generator
-) -> list[Draft]:
+) -> list[Continuation]:
     """Write `count` continuations of `context` side by side, none of them empty."""
-    drafts = live = [Draft() for _ in range(count)]
+    drafts = live = [_Draft() for _ in range(count)]
     state = context.state.take(np.zeros(count, np.int64))
     probabilities = np.tile(context.probabilities, (count, 1))  # [live, V]
+    features = np.tile(context.features[-1], (count, 1))  # [live, E]
     for length in range(1, settings.max_tokens + 1):
         for row, draft in zip(probabilities, live, strict=True):
             row[_forbidden(draft.tokens, settings.no_repeat_ngram)] = -1
         chosen = choose(probabilities, settings, rng)
-        scores = log(probabilities[np.arange(len(live)), chosen])
-        for draft, token, score in zip(live, chosen.tolist(), scores.tolist(), strict=True):
-            draft.log_probability += score
-            draft.finished = token == EOS
-            if not draft.finished:
+        scores = log(probabilities[np.arange(len(live)), chosen]).tolist()
+        for draft, token, score, seen in zip(live, chosen.tolist(), scores, features, strict=True):
+            draft.log_probabilities.append(score)
+            draft.features.append(seen)
+            if token != EOS:
                 draft.tokens.append(token)
         going_on = np.flatnonzero(chosen != EOS)
         if not len(going_on) or length == settings.max_tokens:
@@ -41,24 +42,29 @@ def decode(
         if len(going_on) < len(live):
             live, state = [live[row] for row in going_on], state.take(going_on)
         tokens = chosen[going_on, None]
-        probabilities, state = model.step(tokens, np.full_like(tokens, context.speaker), state)
-        probabilities = probabilities[:, 0]
-    return drafts
+        step = model.step(tokens, np.full_like(tokens, context.speaker), state)
+        probabilities, features, state = step.probabilities[:, 0], step.features[:, 0], step.state
+    return [
+        Continuation(
+            each.tokens, np.array(each.log_probabilities, np.float32), np.array(each.features)
+        )
+        for each in drafts
+    ]
 
 
 def sample_documents(
-    model: Model, count: int, length: int, rng: np.random.Generator
+    model: Model, pair: tuple[int, int], count: int, length: int, rng: np.random.Generator
 ) -> list[list[Segment]]:
-    """Draw `count` documents from the model's own distribution, the speakers taking turns.
+    """Draw `count` documents from the model's own distribution, a `pair` of speakers in turn.
 
     Each keeps the segments that ended within `length` tokens.
     """
     state = GraphState.empty(model.settings).take(np.zeros(count, np.int64))
-    tokens, speakers = np.full((count, 1), OPENING), rng.integers(2, size=(count, 1))
+    tokens, speakers = np.full((count, 1), OPENING), rng.choice(pair, size=(count, 1))
     documents: list[list[Segment]] = [[] for _ in range(count)]
     pending: list[list[int]] = [[] for _ in range(count)]
     for _ in range(length):
-        probabilities, state = model.step(tokens, speakers, state)
+        probabilities, _, state = model.step(tokens, speakers, state)
         tokens = _draw(probabilities[:, 0], 1.0, rng)[:, None]
         for row, token in enumerate(tokens[:, 0].tolist()):
             pending[row].append(token)
@@ -67,7 +73,7 @@ def sample_documents(
                     Segment(model.tokenizer.decode(pending[row]), int(speakers[row, 0]))
                 )
                 pending[row] = []
-        speakers = speakers ^ (tokens == EOS)
+        speakers = np.where(tokens == EOS, sum(pair) - speakers, speakers)
     return documents
 
 

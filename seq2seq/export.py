@@ -32,6 +32,7 @@ _DYNAMIC_AXES = {
     "new_keys": {0: "rows", 2: "new_own"},
     "new_values": {0: "rows", 2: "new_own"},
     "new_seen": {0: "rows", 1: "new_own"},
+    "features": {0: "rows", 1: "length"},
 }
 
 
@@ -48,7 +49,7 @@ class _Step(nn.Module):
         state = State(flat[0], flat[1], Memory(*flat[2:5]), Memory(*flat[5:]))
         prediction, state = self.network(tokens, speakers, state)
         probabilities = self.network.distribution(prediction.at(slice(None), positions))
-        return probabilities, state.hidden, state.cell, *state.own
+        return probabilities, state.hidden, state.cell, *state.own, prediction.features
 
 
 def eager_graph(network: Network) -> Graph:
@@ -79,17 +80,28 @@ def export_graph(network: Network) -> bytes:
         *state.own,
         *shared,
     )
+    return export_int8(_Step(network), example, INPUTS, OUTPUTS, _DYNAMIC_AXES)
+
+
+def export_int8(
+    module: nn.Module,
+    example: tuple[Tensor, ...],
+    inputs: tuple[str, ...],
+    outputs: tuple[str, ...],
+    dynamic_axes: dict[str, dict[int, str]],
+) -> bytes:
+    """Trace `module` on `example`, and quantise its matrices."""
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         # The tracing exporter is deprecated, but its successor fixes the length and keeps fp32.
         warnings.simplefilter("ignore")
         exact, quantised = Path(folder, "exact.onnx"), Path(folder, "int8.onnx")
         torch.onnx.export(
-            _Step(network).eval(),
+            module.eval(),
             example,
             exact,
-            input_names=INPUTS,
-            output_names=OUTPUTS,
-            dynamic_axes=_DYNAMIC_AXES,
+            input_names=inputs,
+            output_names=outputs,
+            dynamic_axes=dynamic_axes,
             opset_version=17,
             dynamo=False,
         )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from seq2seq.sequences import Floats, Ints
 from seq2seq.settings import NetworkSettings
 
-# Takes arrays named as in INPUTS, and returns those of OUTPUTS in order.
+# Takes arrays by name, and returns its outputs in order.
 Graph = Callable[[dict[str, NDArray[Any]]], list[NDArray[Any]]]
 
 
@@ -56,7 +56,8 @@ class GraphState(NamedTuple):
 
 
 INPUTS = ("tokens", "speakers", "positions", *GraphState._fields)
-OUTPUTS = ("probabilities", "new_hidden", "new_cell", "new_keys", "new_values", "new_seen")
+CHANGED_STATE = ("new_hidden", "new_cell", "new_keys", "new_values", "new_seen")
+OUTPUTS = ("probabilities", *CHANGED_STATE, "features")  # format 1 has no features
 
 
 def load_graph(serialized: bytes) -> Graph:

@@ -1,12 +1,12 @@
 """A tokenizer and a graph, ready to read and score text without torch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from seq2seq.graph import Graph, GraphState
+from seq2seq.graph import CHANGED_STATE, Graph, GraphState
 from seq2seq.sequences import Document, Example, Floats, Ints, Segment, join, lay_out, pad
 from seq2seq.settings import NetworkSettings
 from seq2seq.tokenizer import EOS, OPENING, Tokenizer
@@ -15,12 +15,34 @@ _STRIDE = 128  # tokens read per call, so that memory does not grow with the tex
 _SCORED_ROWS = 4
 
 
+class Step(NamedTuple):
+    """What the network makes of T tokens. Position `t` is about the token after the `t`th."""
+
+    probabilities: Floats  # [B, T, V], or only the last position's
+    features: Floats  # [B, T, E], what the probabilities were computed from
+    state: GraphState
+
+
 class Context(NamedTuple):
     """Text that has been read, up to the start of a segment by `speaker`."""
 
     speaker: int
     probabilities: Floats  # [V], of that segment's first token
+    features: Floats  # [T, E], of the latest tokens
     state: GraphState
+
+
+class Continuation(NamedTuple):
+    """A segment after a context, and how the network saw each of its tokens, EOS included."""
+
+    tokens: list[int]  # without EOS
+    log_probabilities: Floats  # [T]
+    features: Floats  # [T, E]
+
+    @property
+    def finished(self) -> bool:
+        """Whether it reached EOS, and not a length limit."""
+        return len(self.log_probabilities) > len(self.tokens)
 
 
 @dataclass(frozen=True)
@@ -31,21 +53,24 @@ class Model:
 
     def step(
         self, tokens: Ints, speakers: Ints, state: GraphState, last_only: bool = False
-    ) -> tuple[Floats, GraphState]:
-        """Read `tokens` [B, T]; return next-token probabilities [B, T or 1, V] and the state."""
+    ) -> Step:
+        """Read `tokens` [B, T]; `speakers` [B, T] says who writes the token after each."""
         positions = np.arange(tokens.shape[1], dtype=np.int64)[-1 if last_only else 0 :]
         inputs = {"tokens": tokens, "speakers": speakers, "positions": positions}
-        probabilities, *changed = self.graph(inputs | state._asdict())
-        return probabilities, GraphState._make([*changed, *state[len(changed) :]])
+        probabilities, *outputs = self.graph(inputs | state._asdict())
+        count = len(CHANGED_STATE)
+        (features,) = outputs[count:] or [np.zeros((*tokens.shape, 0), np.float32)]
+        return Step(probabilities, features, GraphState._make([*outputs[:count], *state[count:]]))
 
     def read(self, document: Document, speaker: int, opening: bool = True) -> Context:
         """Read `document`, which without `opening` is taken to have lost its beginning."""
+        if self.settings.reverse_request and not document:  # it only knows pairs
+            document = [Segment("")]
         *_, example = self._lay_out([*document, Segment("", speaker)])
         example.tokens[0] = OPENING if opening or self.settings.reverse_request else EOS
-        state = GraphState.empty(self.settings)
-        for piece in _strides(example):
-            probabilities, state = self._advance(piece, state, last_only=True)
-        return Context(speaker, probabilities[-1], state)
+        steps = list(self._read_in_strides(example, last_only=True))
+        features = np.concatenate([step.features[0] for step in steps])
+        return Context(speaker, steps[-1].probabilities[0, -1], features, steps[-1].state)
 
     def opens(self, segment: Segment) -> bool:
         """Say whether `segment` is likelier as a document's start than after a cut."""
@@ -53,38 +78,46 @@ class Model:
         inputs = np.tile(tokens[:-1], (2, 1))
         inputs[:, 0] = OPENING, EOS
         state = GraphState.empty(self.settings).take(np.zeros(2, np.int64))
-        probabilities, _ = self.step(inputs, np.tile(speakers, (2, 1)), state)
+        probabilities = self.step(inputs, np.tile(speakers, (2, 1)), state).probabilities
         as_start, after_cut = log(probabilities[:, np.arange(len(speakers)), tokens[1:]]).sum(1)
         return bool(as_start >= after_cut)
 
-    def score(self, context: Context, continuations: Sequence[list[int]]) -> Floats:
-        """Return the log probability of each list of tokens, EOS included, after `context`."""
-        scores = np.zeros(len(continuations), np.float32)
+    def score(self, context: Context, segments: Sequence[list[int]]) -> list[Continuation]:
+        """Read each list of tokens, and then EOS, after `context`."""
         # A few of like length at a time: padding all to the longest would double the work.
-        order = np.argsort([len(tokens) for tokens in continuations], kind="stable")
-        for rows in np.split(order, range(_SCORED_ROWS, len(order), _SCORED_ROWS)):
-            scores[rows] = self._score_batch(context, [continuations[row] for row in rows])
-        return scores
+        order = sorted(range(len(segments)), key=lambda row: len(segments[row]))
+        scored: dict[int, Continuation] = {}
+        for start in range(0, len(order), _SCORED_ROWS):
+            rows = order[start : start + _SCORED_ROWS]
+            batch = self._score_batch(context, [segments[row] for row in rows])
+            scored.update(zip(rows, batch, strict=True))
+        return [scored[row] for row in range(len(segments))]
 
-    def _score_batch(self, context: Context, continuations: Sequence[list[int]]) -> Floats:
-        segment = [Segment("", context.speaker)]
-        tokens, speakers, weights = pad([join(segment, [each]) for each in continuations])
+    def _score_batch(self, context: Context, segments: Sequence[list[int]]) -> list[Continuation]:
+        speaker = [Segment("", context.speaker)]
+        tokens, speakers, _ = pad([join(speaker, [each]) for each in segments])
         likelihoods = context.probabilities[tokens[:, 1:2]]
+        features = np.tile(context.features[-1], (len(tokens), 1, 1))
         if tokens.shape[1] > 2:
             state = context.state.take(np.zeros(len(tokens), np.int64))
-            probabilities, _ = self.step(tokens[:, 1:-1], speakers[:, 1:], state)
-            later = np.take_along_axis(probabilities, tokens[:, 2:, None], 2)[:, :, 0]
+            step = self.step(tokens[:, 1:-1], speakers[:, 1:], state)
+            later = np.take_along_axis(step.probabilities, tokens[:, 2:, None], 2)[:, :, 0]
             likelihoods = np.concatenate([likelihoods, later], 1)
-        return np.asarray((log(likelihoods) * weights).sum(1))
+            features = np.concatenate([features, step.features], 1)
+        return [
+            Continuation(each, scores[: len(each) + 1], seen[: len(each) + 1])
+            for each, scores, seen in zip(segments, log(likelihoods), features, strict=True)
+        ]
 
     def segment_bits(self, document: Document) -> list[float]:
         """Return the bits that each segment but the first costs, EOS included."""
         bits: list[float] = []
         for example in self._lay_out(document):
-            state, likelihoods = GraphState.empty(self.settings), []
-            for piece in _strides(example):
-                probabilities, state = self._advance(piece, state)
-                likelihoods.append(probabilities[np.arange(len(probabilities)), piece.tokens[1:]])
+            steps = zip(self._read_in_strides(example), _strides(example), strict=True)
+            likelihoods = [
+                step.probabilities[0, np.arange(len(piece.weights)), piece.tokens[1:]]
+                for step, piece in steps
+            ]
             running = -np.log2(np.e) * log(np.concatenate(likelihoods)).cumsum(dtype=np.float64)
             bits += np.diff(running[example.tokens[1:] == EOS]).tolist()
         return bits
@@ -92,12 +125,12 @@ class Model:
     def _lay_out(self, document: Document) -> list[Example]:
         return list(lay_out(document, self.tokenizer, self.settings.reverse_request))
 
-    def _advance(
-        self, piece: Example, state: GraphState, last_only: bool = False
-    ) -> tuple[Floats, GraphState]:
-        tokens, speakers = piece.tokens[None, :-1], piece.speakers[None]
-        probabilities, state = self.step(tokens, speakers, state, last_only)
-        return probabilities[0], state.share(self.settings.attention_window)
+    def _read_in_strides(self, example: Example, last_only: bool = False) -> Iterator[Step]:
+        state = GraphState.empty(self.settings)
+        for piece in _strides(example):
+            step = self.step(piece.tokens[None, :-1], piece.speakers[None], state, last_only)
+            state = step.state.share(self.settings.attention_window)
+            yield step._replace(state=state)
 
 
 def log(probabilities: Floats) -> Floats:

@@ -16,7 +16,7 @@ from seq2seq.sequences import Segment
 from seq2seq.settings import NetworkSettings
 from seq2seq.tokenizer import Tokenizer
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 is version 2 with two speakers and no features in its graph
 MANIFEST = "model.json"
 VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"
@@ -76,11 +76,19 @@ class ModelFolder:
         except ValidationError as error:
             raise self.damaged(MANIFEST) from error
 
+    def has(self, name: str) -> bool:
+        return name in self.manifest.sha256
+
     def read(self, name: str) -> bytes:
         content = self._read_unchecked(name)
         if hashlib.sha256(content).hexdigest() != self.manifest.sha256.get(name):
             raise self.damaged(name)
         return content
+
+    def verify(self) -> None:
+        for name in self.manifest.sha256.keys() - {LOSS_PLOT, WEIGHTS}:  # chat reads neither
+            self.read(name)
+        self.load_model()
 
     def load_tokenizer(self) -> Tokenizer:
         return Tokenizer(json.loads(self.read(VOCABULARY)))

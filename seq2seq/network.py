@@ -87,7 +87,7 @@ class Network(nn.Module):
         self.settings = settings
         embedding_size, hidden_size = settings.embedding_size, settings.hidden_size
         self.token_embedding = nn.Embedding(settings.vocabulary_size, embedding_size)
-        self.speaker_embedding = nn.Embedding(2, embedding_size)
+        self.speaker_embedding = nn.Embedding(settings.speakers, embedding_size)
         self.input_norm = nn.LayerNorm(embedding_size)
         self.lstms = nn.ModuleList(
             nn.LSTM(hidden_size if layer else embedding_size, hidden_size, batch_first=True)

@@ -14,7 +14,7 @@ Floats = NDArray[np.float32]
 
 
 class Segment(NamedTuple):
-    """A stretch of text by speaker 0 or 1. `weight` scales its loss; at 0 it is only context."""
+    """A stretch of text by one speaker. `weight` scales its loss; at 0 it is only context."""
 
     text: str
     speaker: int = 0

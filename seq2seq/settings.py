@@ -16,6 +16,7 @@ class NetworkSettings(Settings):
     embedding_size: int = Field(default=256, ge=4, le=4096)
     hidden_size: int = Field(default=512, ge=4, le=4096)
     layers: int = Field(default=1, ge=1, le=8)
+    speakers: int = Field(default=2, ge=2, le=8)
     # A pointer head for copying comes on top of these; 0 turns off both attention and copying.
     attention_heads: int = Field(default=4, ge=0, le=16)
     head_size: int = Field(default=64, ge=4, le=256)

@@ -1,11 +1,12 @@
-"""Text to token ids and back: morphemes, then characters, then bytes, so nothing is unknown."""
+"""Text to token ids and back: words, then characters, then bytes, so nothing is unknown."""
 
 import functools
+import io
 import re
 import threading
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import fugashi
@@ -15,6 +16,8 @@ EOS = 0  # ends a segment; as a sequence's first token, it says that earlier tex
 OPENING = 1  # as a sequence's first token, it says that nothing came before
 FIRST_BYTE = 2
 FIRST_PIECE = FIRST_BYTE + 256
+_LONGEST_SUBWORD = 14
+_MIN_SUBWORDS = 2000  # SentencePiece fails if asked for fewer than the text has characters
 
 # Controls but tab and newline, direction marks and the BOM. NUL and surrogates also break MeCab.
 _UNPRINTABLE = re.compile(
@@ -22,6 +25,7 @@ _UNPRINTABLE = re.compile(
 )
 # MeCab drops white space, and slows down on very long runs, so it gets neither.
 _RUNS = re.compile(r"\s|\S{1,500}")
+_SPACED_WORDS = re.compile(r" ?\w+| ?\S|\s")
 _TAGGER_LOCK = threading.Lock()
 
 
@@ -51,13 +55,17 @@ def split_words(text: str) -> list[str]:
 
 
 class Tokenizer:
-    """A vocabulary of `pieces` (words and characters), after the markers and the 256 bytes."""
+    """A vocabulary of `pieces`, after the markers and the 256 bytes.
+
+    The pieces are morphemes and characters, or else subwords, which carry the space before them.
+    """
 
     def __init__(self, pieces: Sequence[str]) -> None:
         self.pieces = list(pieces)
         self._ids = {piece: index for index, piece in enumerate(pieces, FIRST_PIECE)}
         self._bytes = [b""] * FIRST_BYTE + [bytes([value]) for value in range(256)]
         self._bytes += [piece.encode() for piece in pieces]
+        self._has_subwords = any(piece.startswith(" ") and piece != " " for piece in pieces)
 
     @classmethod
     def build(cls, texts: Iterable[str], size: int) -> "Tokenizer":
@@ -74,19 +82,54 @@ class Tokenizer:
                     counts[character] += 2 * count
         return cls([piece for piece, _ in counts.most_common(room)])
 
+    @classmethod
+    def build_subwords(cls, texts: Iterable[str], size: int) -> "Tokenizer":
+        """Learn at most `size` tokens by byte-pair encoding, for a language with spaces."""
+        import sentencepiece
+
+        learned = io.BytesIO()
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=map(normalize, texts),
+            model_writer=learned,
+            model_type="bpe",
+            vocab_size=max(size - FIRST_PIECE, _MIN_SUBWORDS),
+            hard_vocab_limit=False,
+            normalization_rule_name="identity",
+            max_sentencepiece_length=_LONGEST_SUBWORD,
+            max_sentence_length=2**20,
+            minloglevel=2,
+        )
+        model = sentencepiece.SentencePieceProcessor(model_proto=learned.getvalue())
+        pieces = model.id_to_piece(list(range(3, len(model))))  # after its three markers
+        return cls([piece.replace("\u2581", " ") for piece in pieces[: size - FIRST_PIECE]])
+
     def __len__(self) -> int:
         return len(self._bytes)
 
     def encode(self, text: str) -> list[int]:
         tokens = []
-        for word in split_words(text):
-            for piece in [word] if word in self._ids else word:
-                if piece in self._ids:
-                    tokens.append(self._ids[piece])
-                else:
-                    tokens += [FIRST_BYTE + value for value in piece.encode()]
+        for piece in self._subwords(text) if self._has_subwords else self._morphemes(text):
+            if piece in self._ids:
+                tokens.append(self._ids[piece])
+            else:
+                tokens += [FIRST_BYTE + value for value in piece.encode()]
         return tokens
 
     def decode(self, tokens: Iterable[int]) -> str:
         """Markers give no text, and bytes that spell no character give U+FFFD."""
-        return b"".join(self._bytes[token] for token in tokens).decode(errors="replace")
+        text = b"".join(self._bytes[token] for token in tokens).decode(errors="replace")
+        return text.removeprefix(" ") if self._has_subwords else text
+
+    def _morphemes(self, text: str) -> Iterator[str]:
+        for word in split_words(text):
+            yield from [word] if word in self._ids else word
+
+    def _subwords(self, text: str) -> Iterator[str]:
+        """Take the longest piece each time. The first word gets a space too, to be copyable."""
+        for word in _SPACED_WORDS.findall(text and f" {normalize(text)}"):
+            start = 0
+            while start < len(word):
+                pieces = (word[start : start + size] for size in range(_LONGEST_SUBWORD, 0, -1))
+                piece = next(filter(self._ids.__contains__, pieces), word[start])
+                start += len(piece)
+                yield piece

@@ -16,6 +16,7 @@ from seq2seq.tokenizer import Tokenizer
 
 ROOT = Path(__file__).parent.parent
 STARTER = ROOT / "corpora" / "dbdc" / "starter"
+STORED = ROOT / "tests" / "stored"
 BASE_FOLDER = ROOT / "bot" / "base" / "ja"
 BOT = str(Path(sysconfig.get_path("scripts"), "bot"))
 

@@ -6,7 +6,7 @@ import yaml
 from bot.config import Config
 from tests.support import BASE_FOLDER, ROOT
 
-PAGES = [ROOT / "README.md", BASE_FOLDER / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", BASE_FOLDER.parent / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):

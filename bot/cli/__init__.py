@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from bot.cli import chat, corpus, models, run, train
+from bot.cli import chat, corpus, measure, models, run, train
 from bot.cli.options import ConfigFile
 from seq2seq.errors import UserError
 
@@ -20,7 +20,8 @@ app = typer.Typer(
 app.command()(chat.chat)
 app.command()(chat.reply)
 app.command()(train.train)
-app.command("eval")(train.evaluate)
+app.command("eval")(measure.evaluate)
+app.command()(measure.detect)
 app.command()(run.run)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(models.app, name="models")

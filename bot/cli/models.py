@@ -24,13 +24,14 @@ def list_models(context: typer.Context, config: ConfigFile = None) -> None:
     rows = [(name, _describe(store, name)) for name in store.names()]
     rows += [(name, "unfinished; `bot train --resume` goes on") for name in store.unfinished()]
     width = max(len(name) for name, _ in rows)
+    current = _current(store)
     for name, description in rows:
-        print(f"{'*' if name == store.current() else ' '} {name:<{width}}  {description}")
+        print(f"{'*' if name in current else ' '} {name:<{width}}  {description}")
 
 
 @app.command()
 def use(name: Name, config: ConfigFile = None) -> None:
-    """Make a model current."""
+    """Make a model current for its language."""
     store = _store()
     store.use(name)
     _print_current(store)
@@ -69,5 +70,9 @@ def _describe(store: "ModelStore", name: str) -> str:
         return str(error)
 
 
+def _current(store: "ModelStore") -> tuple[str, str]:
+    return store.current("ja"), store.current("en")
+
+
 def _print_current(store: "ModelStore") -> None:
-    print(f"The current model is {store.current()}.")
+    print("The current model is {} for Japanese, and {} for English.".format(*_current(store)))

@@ -1,13 +1,12 @@
-"""`bot train` and `bot eval`."""
+"""`bot train`."""
 
-import json
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli.options import ConfigFile, CorpusPath, ModelName
+from bot.cli.options import ConfigFile
 from seq2seq.errors import UserError
 
 
@@ -34,7 +33,7 @@ def train(
     ] = None,
     config: ConfigFile = None,
 ) -> None:
-    """Tune the base model and make the result current."""
+    """Tune the base for the corpus's language, and make the result current."""
     from bot import load_config
 
     settings = load_config(tuning={"epochs": epochs}, from_scratch={"epochs": epochs})
@@ -50,27 +49,3 @@ def train(
     else:
         mode: job.Mode = "classic" if preset else "scratch" if from_scratch else "tune"
         job.start(paths or [], mode, model, name, settings)
-
-
-def evaluate(
-    path: CorpusPath,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
-    model: ModelName = None,
-    config: ConfigFile = None,
-) -> None:
-    """Score a model on a corpus, in bits per character."""
-    from bot import evaluation, load_config
-    from bot.corpus.loading import load_for_evaluation
-    from bot.store import ModelStore
-
-    settings = load_config(model=model)
-    scored = ModelStore(settings.data_folder).open(settings.model).load_model()
-    corpus, dialogues = load_for_evaluation(path, settings)
-    scores = evaluation.evaluate(scored, dialogues)
-    if as_json:
-        print(json.dumps({"corpus": corpus, **scores}))
-        return
-    print(f"{corpus}: {scores['dialogues']:,} dialogues, {scores['turns']:,} turns scored")
-    for key, title in evaluation.FIGURES.items():
-        if key in scores:
-            print(f"  {title:<22}{scores[key]:6.3f} bits/char")

@@ -28,7 +28,9 @@ class Split(Settings):
 class Card(Settings):
     credit: str
     licence: str
-    archives: tuple[Archive, ...]
+    name: str | None = None  # by default, its folder's
+    background: bool = False  # its replies teach the language, but are not the bot's own
+    archives: tuple[Archive, ...] = ()  # without any, the dialogues lie beside the card
     test_archives: tuple[Archive, ...] = ()
     split: Split | None = None
     starter: str | None = None  # a folder beside the card, for when the archives cannot be had

@@ -20,6 +20,7 @@ class _Annotation(BaseModel):
 class _Turn(BaseModel, coerce_numbers_to_str=True):
     speaker: Annotated[Literal["U", "S"], _AnyCase]
     utterance: str
+    number: int | None = Field(None, alias="turn-index")
     annotations: Annotated[list[_Annotation], _OrNoVotes] = []
 
 
@@ -38,4 +39,4 @@ def _read_turn(turn: _Turn) -> Turn:
         return Turn(turn.utterance, USER)
     marks = [annotation.breakdown for annotation in turn.annotations]
     votes = Votes(marks.count("O"), marks.count("T"), marks.count("X")) if marks else None
-    return Turn(turn.utterance, BOT, votes)
+    return Turn(turn.utterance, BOT, votes, turn.number)

@@ -1,4 +1,4 @@
-"""Reads a dialogue of RealPersonaChat or of the multi-party chat corpus, which share a format."""
+"""Reads RealPersonaChat and the multi-party chat corpus, which share a format."""
 
 import re
 import zlib

@@ -23,6 +23,7 @@ class Corpus:
     training: list[Dialogue]
     validation: list[Dialogue] = field(default_factory=list)  # only where a card sets it aside
     card: Card | None = None
+    background: bool = False
 
     @property
     def dialogues(self) -> list[Dialogue]:
@@ -36,6 +37,9 @@ def load_corpus(path: Path, config: Config) -> Corpus:
     if not (path / CARD).is_file():
         return replace(corpus, training=read_dialogues(path))
     card = read_card(path)
+    corpus = replace(corpus, name=clean(card.name or corpus.name), background=card.background)
+    if not card.archives:
+        return replace(corpus, training=read_dialogues(path), card=card)
     try:
         dialogues = _read_archives(card.archives, config)
     except UnavailableError as error:
@@ -59,15 +63,16 @@ def load_corpus(path: Path, config: Config) -> Corpus:
     return corpus
 
 
-def load_for_evaluation(path: Path, config: Config) -> tuple[str, list[Dialogue]]:
-    """Return a card's test or validation set, or else all dialogues, with a name for them."""
+def load_for_evaluation(path: Path, config: Config) -> Corpus:
+    """Return a card's test or validation set, or else all dialogues."""
     path = locate(path)
-    if (path / CARD).is_file() and (archives := read_card(path).test_archives):
-        return f"{path.resolve().name} (test set)", _read_archives(archives, config)
+    if (path / CARD).is_file() and (card := read_card(path)).test_archives:
+        test = _read_archives(card.test_archives, config)
+        return Corpus(f"{path.resolve().name} (test set)", path, [], test, card, card.background)
     corpus = load_corpus(path, config)
     if corpus.validation:
-        return f"{corpus.name} (validation set)", corpus.validation
-    return corpus.name, corpus.training
+        return replace(corpus, name=f"{corpus.name} (validation set)", training=[])
+    return corpus
 
 
 def locate(path: Path) -> Path:

@@ -4,7 +4,8 @@ import logging
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
-from bot.corpus import dbdc, human_chat, json_lines
+from bot.corpus import chitchat, dbdc, human_chat, json_lines, self_dialogue
+from bot.corpus.cards import CARD
 from bot.corpus.sources import SourceFile, source_files
 from bot.dialogue import Dialogue
 from bot.files import decode_text, parse_json
@@ -19,20 +20,30 @@ def read_dialogues(path: Path, pattern: str = "*") -> list[Dialogue]:
         raise UserError(f"There is no file or folder {path}. Check the path.")
     found: dict[PurePosixPath, list[Dialogue]] = {}
     skipped: list[PurePosixPath] = []
+    blocked: set[str] = set()
 
     def wanted(name: PurePosixPath) -> bool:
-        if not fnmatchcase(str(name), pattern):
+        if name.name == self_dialogue.BLOCKED_WORKERS:
+            return True
+        if name.name == CARD or not fnmatchcase(str(name), pattern):
             return False
-        if not (known := name.suffix.lower() in (".json", ".jsonl")):
+        if not (known := name.suffix.lower() in (".json", ".jsonl", ".csv")):
             skipped.append(name)
         return known
 
     for file in source_files(path, wanted):
+        if file.name.name == self_dialogue.BLOCKED_WORKERS:
+            blocked.update(decode_text(file.content, file.where).split())
+            continue
         found[file.name] = _read_file(file)
         if not found[file.name]:
             skipped.append(file.name)
     dialogues = [
-        each for name in sorted(found) if _revised(name) not in found for each in found[name]
+        each
+        for name in sorted(found)
+        if _revised(name) not in found
+        for each in found[name]
+        if self_dialogue.worker_of(each) not in blocked
     ]
     if not any(dialogue.has_reply for dialogue in dialogues):
         raise UserError(
@@ -48,6 +59,8 @@ def read_dialogues(path: Path, pattern: str = "*") -> list[Dialogue]:
 
 
 def _read_file(file: SourceFile) -> list[Dialogue]:
+    if file.name.suffix.lower() == ".csv":
+        return self_dialogue.read_batch(file)
     text = decode_text(file.content, file.where)
     if file.name.suffix.lower() == ".jsonl":
         return json_lines.read_lines(text, file.where)
@@ -55,8 +68,11 @@ def _read_file(file: SourceFile) -> list[Dialogue]:
     keys = data if isinstance(data, dict) else {}
     name = file.name.name.lower()
     if name.endswith(".log.json") or ("turns" in keys and not name.endswith(".labels.json")):
-        return [dbdc.read_log(data, file.where)]
-    return [human_chat.read_chat(data, file.where)] if "utterances" in keys else []
+        dialogue = dbdc.read_log(data, file.where)
+        return [dialogue._replace(id=dialogue.id or file.name.name.split(".")[0])]
+    if "utterances" in keys:
+        return [human_chat.read_chat(data, file.where)]
+    return chitchat.read_chats(data, file.where) if name == "dataset.json" and keys else []
 
 
 def _revised(name: PurePosixPath) -> PurePosixPath | None:

@@ -19,7 +19,8 @@ async def check_all(adapters: Mapping[str, type[Adapter]], config: Config) -> bo
 
 async def _try_model(config: Config) -> str:
     bot = Bot(config)
-    return f"{bot.model_name} answers こんにちは with {bot.reply('こんにちは')}"
+    replies = [f"{each} with {bot.reply_to([each])}" for each in ("こんにちは", "hello")]
+    return f"{bot.model_name} answered {' and '.join(replies)}"
 
 
 async def _print_outcome(subject: str, attempt: Awaitable[str]) -> bool:

@@ -13,14 +13,14 @@ def compare(
     plan: Plan, base: ModelFolder | None, trained: ModelFolder, config: Config
 ) -> Iterator[str]:
     folders = {"before": base, "after": trained} if base else {"after": trained}
-    scores = [evaluate(folder.load_model(), plan.lessons.showcase) for folder in folders.values()]
+    responders = {label: Responder(folder, config, seed=0) for label, folder in folders.items()}
+    scores = [evaluate(each.listener.model, plan.lessons.showcase) for each in responders.values()]
     kind = "held-out" if plan.lessons.validation else "training"
     yield f"\nBits/char on {len(plan.lessons.showcase)} {kind} dialogues (lower is likelier)"
     yield " " * 24 + "".join(f"{label:>8}" for label in folders)
     for key, title in FIGURES.items():
         if key in scores[0]:
             yield f"  {title:<22}" + "".join(f"{score[key]:8.2f}" for score in scores)
-    responders = {label: Responder(folder, config, seed=0) for label, folder in folders.items()}
     for prompt in plan.prompts():
         yield f"\n{prompt}"
         for label, responder in responders.items():

@@ -8,10 +8,13 @@ from typing import Literal
 
 from bot.config import Config
 from bot.corpus.loading import load_corpus, locate
+from bot.detection.detector import DETECTOR_GRAPH, DETECTOR_WEIGHTS
 from bot.files import parse_json, validate
-from bot.store import BASE, ModelStore
+from bot.language import chat_language
+from bot.recall import RECALL
+from bot.store import BASES, ModelStore
 from bot.training.comparison import compare
-from bot.training.plan import Plan, plan_from_scratch, plan_tuning
+from bot.training.plan import Plan, language_of_corpora, plan_from_scratch, plan_tuning
 from bot.training.run import run
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
@@ -25,6 +28,7 @@ Mode = Literal["tune", "scratch", "classic"]
 
 _PLAN = "plan.json"
 _BASE_COPY = "base"
+_TUNED_FILES = (VOCABULARY, GRAPH, WEIGHTS, RECALL, DETECTOR_GRAPH, DETECTOR_WEIGHTS)
 
 
 def start(
@@ -35,8 +39,9 @@ def start(
     corpora = [load_corpus(path, config) for path in paths]
     name = store.new_name(name, corpora[0].name)
     with store.claim(name):
-        tuned = store.open(base or BASE) if mode == "tune" else None
-        if tuned:
+        tuned = None
+        if mode == "tune":
+            tuned = store.open(base or BASES[chat_language(language_of_corpora(corpora))])
             plan = plan_tuning(corpora, tuned, config)
         else:
             plan = plan_from_scratch(corpora, config, classic=mode == "classic")
@@ -45,8 +50,9 @@ def start(
             (draft / _PLAN).write_text(plan.model_dump_json(), "utf-8")
             if tuned:  # the original may be removed or upgraded before the run is resumed
                 (draft / _BASE_COPY).mkdir()
-                for file in (MANIFEST, VOCABULARY, GRAPH, WEIGHTS):
-                    shutil.copyfile(tuned.path / file, draft / _BASE_COPY / file)
+                for file in filter(tuned.has, _TUNED_FILES):
+                    (draft / _BASE_COPY / file).write_bytes(tuned.read(file))
+                shutil.copyfile(tuned.path / MANIFEST, draft / _BASE_COPY / MANIFEST)
         _finish(name, plan, store, config)
 
 
@@ -91,7 +97,8 @@ def _finish(name: str, plan: Plan, store: ModelStore, config: Config) -> None:
         raise
     store.use(name)
     shutil.rmtree(work)
-    print(f"\n{name} is now the current model; `bot models rollback` undoes that.")
+    language = "Japanese" if plan.record.language == "ja" else "all but Japanese"
+    print(f"\n{name} is now the current model for {language}; `bot models rollback` undoes that.")
     if config.model not in (None, name):
         print(f"Chat keeps to {config.model} while `model` or BOT_MODEL names it.")
     print(f"Loss plot: {folder / LOSS_PLOT}")

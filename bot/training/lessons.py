@@ -5,12 +5,18 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from bot.corpus.loading import Corpus
-from bot.dialogue import BOT, USER, Dialogue, Turn
-from bot.text import Language, clean, has_mask, language_of
+from bot.detection.cases import Case, voted_cases
+from bot.dialogue import BOT, OTHER, USER, Dialogue, Turn, in_voice, texts_of
+from bot.language import Language, language_of
+from bot.listener import MAX_TURN_CHARACTERS, prepare
+from bot.recall import Exchange
+from bot.screening import screened
+from bot.text import clean, has_mask
 from seq2seq.errors import UserError
 from seq2seq.sequences import Segment
 
@@ -19,6 +25,8 @@ logger = logging.getLogger(__name__)
 _VALIDATION_SHARE = 0.1
 _MAX_HELD_OUT = 300
 _MIN_DIALOGUES_TO_SPLIT = 20
+_CHAINED_DIALOGUES = 4
+_RECALLED_TURNS = 2  # kept of the talk before a request
 
 
 class Lessons(BaseModel):
@@ -26,18 +34,46 @@ class Lessons(BaseModel):
     validation: list[list[Segment]]
     showcase: list[Dialogue]  # for the final figures: validation's, or without any, training's
 
+    exchanges: list[Exchange] = []  # to recall
+    cases: list[Case] = []  # for the detector
+
     def texts(self) -> Iterator[str]:
         return (segment.text for document in self.training for segment in document)
 
+    def own_documents(self) -> list[list[Segment]]:
+        return [each for each in self.training if any(turn.speaker == BOT for turn in each)]
+
+
+class _Sourced(NamedTuple):
+    dialogue: Dialogue
+    background: bool
+
 
 def make_lessons(
-    corpora: Sequence[Corpus], weigh: Callable[[Dialogue], list[Segment]], seed: int
+    corpora: Sequence[Corpus],
+    weigh: Callable[[Dialogue], list[Segment]],
+    seed: int,
+    background_voice: int = OTHER,
 ) -> Lessons:
+    def document(each: _Sourced) -> list[Segment]:
+        if each.background:
+            return in_voice(weigh(_rewritten(each.dialogue, screened)), background_voice)
+        return weigh(each.dialogue)
+
     training, validation = _split(corpora, seed)
+    shown = (validation or training)[:_MAX_HELD_OUT]
     lessons = Lessons(
-        training=[weigh(dialogue) for dialogue in training],
-        validation=[weigh(dialogue) for dialogue in validation],
-        showcase=[_cleaned(dialogue) for dialogue in (validation or training)[:_MAX_HELD_OUT]],
+        training=list(map(document, training)),
+        validation=list(map(document, validation)),
+        showcase=[_rewritten(each.dialogue, clean) for each in shown],
+        exchanges=[
+            exchange
+            for corpus in corpora
+            if not corpus.background
+            for dialogue in corpus.training
+            for exchange in _exchanges(dialogue)
+        ],
+        cases=voted_cases(dialogue for corpus in corpora for dialogue in corpus.training),
     )
     weights = [segment.weight for document in lessons.training for segment in document[1:]]
     if not any(weights):
@@ -57,8 +93,11 @@ def make_lessons(
 
 def keep_language(corpus: Corpus, language: Language) -> Corpus:
     """Leave out the dialogues that a base in `language` would only turn into junk."""
+    kept = {"en", "other"} if language == "other" else {language}
+    if language != "other" and language_of(texts_of(corpus.training)) == "other":
+        kept -= {"en"}  # one short dialogue in French would pass for English
     training, validation = (
-        [dialogue for dialogue in part if language_of(dialogue.texts) == language]
+        [dialogue for dialogue in part if language_of(dialogue.texts) in kept]
         for part in (corpus.training, corpus.validation)
     )
     if not training:
@@ -69,6 +108,16 @@ def keep_language(corpus: Corpus, language: Language) -> Corpus:
     if left_out := len(corpus.dialogues) - len(training) - len(validation):
         logger.warning("Leaving out %d dialogues that are not in the model's language.", left_out)
     return replace(corpus, training=training, validation=validation)
+
+
+def chained(documents: Sequence[list[Segment]], seed: int) -> list[list[Segment]]:
+    """String short dialogues together, to teach long talks that change their subject."""
+    whole = [each for each in documents if (each[0].speaker, each[-1].speaker) == (USER, BOT)]
+    random.Random(seed).shuffle(whole)
+    return [
+        [segment for document in whole[at : at + _CHAINED_DIALOGUES] for segment in document]
+        for at in range(0, len(whole), _CHAINED_DIALOGUES)
+    ]
 
 
 def weigh_by_votes(dialogue: Dialogue) -> list[Segment]:
@@ -87,10 +136,18 @@ def weigh_every_reply(dialogue: Dialogue) -> list[Segment]:
     ]
 
 
-def _cleaned(dialogue: Dialogue) -> Dialogue:
-    return Dialogue(
-        clean(dialogue.id), [turn._replace(text=clean(turn.text)) for turn in dialogue.turns]
-    )
+def _rewritten(dialogue: Dialogue, change: Callable[[str], str]) -> Dialogue:
+    turns = [turn._replace(text=change(turn.text)) for turn in dialogue.turns]
+    return Dialogue(clean(dialogue.id), turns)
+
+
+def _exchanges(dialogue: Dialogue) -> Iterator[Exchange]:
+    texts = [prepare(text) for text in dialogue.texts]
+    for at, (request, reply) in enumerate(pairwise(dialogue.turns)):
+        is_pair = (request.speaker, reply.speaker) == (USER, BOT)
+        if is_pair and _weight(reply) and len(clean(reply.text)) <= MAX_TURN_CHARACTERS:
+            earlier = " ".join(texts[max(0, at - _RECALLED_TURNS) : at])
+            yield Exchange(earlier, texts[at], clean(reply.text))
 
 
 def _weight(turn: Turn) -> float:
@@ -102,10 +159,13 @@ def _weight(turn: Turn) -> float:
     return turn.votes.fine_share if turn.votes.well_voted else 0.0
 
 
-def _split(corpora: Sequence[Corpus], seed: int) -> tuple[list[Dialogue], list[Dialogue]]:
+def _split(corpora: Sequence[Corpus], seed: int) -> tuple[list[_Sourced], list[_Sourced]]:
     """Return training and validation dialogues: as the cards say, or else by lot."""
-    training = [each for corpus in corpora for each in corpus.training if each.has_reply]
-    validation = [each for corpus in corpora for each in corpus.validation if each.has_reply]
+    training: list[_Sourced] = []
+    validation: list[_Sourced] = []
+    for corpus in corpora:
+        for part, dialogues in ((training, corpus.training), (validation, corpus.validation)):
+            part += [_Sourced(each, corpus.background) for each in dialogues if each.has_reply]
     if validation or len(training) < _MIN_DIALOGUES_TO_SPLIT:
         return training, validation
     random.Random(seed).shuffle(training)

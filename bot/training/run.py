@@ -8,20 +8,24 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from bot.dialogue import BOT
+from bot.detection.detector import DETECTOR_GRAPH, DETECTOR_WEIGHTS
+from bot.detection.training import MIN_VOTED_REPLIES, train_detector
+from bot.listener import Listener
+from bot.recall import RECALL, serialize_exchanges
 from bot.text import clean
 from bot.training.plan import Plan
 from seq2seq.decoding import decode
 from seq2seq.export import eager_graph
+from seq2seq.graph import load_graph
 from seq2seq.model import Model
-from seq2seq.model_files import ModelFolder
+from seq2seq.model_files import GRAPH, LOSS_PLOT, ModelFolder, write_model
 from seq2seq.network import Network
 from seq2seq.plot import plot_epochs
-from seq2seq.sequences import Document, Example, Segment, chunk, lay_out
+from seq2seq.sequences import Document, Example, chunk, lay_out
 from seq2seq.settings import DecodingSettings
 from seq2seq.tokenizer import Tokenizer
 from seq2seq.training import EpochReport, Trainer
-from seq2seq.weights import load_network, save_network
+from seq2seq.weights import load_network, network_files
 
 
 def run(
@@ -53,7 +57,21 @@ def run(
         "settings": plan.settings.model_dump(),
         "kept_epoch": trainer.best_epoch,
     }
-    save_network(destination, network, tokenizer, record, plot_epochs(trainer.reports))
+    files = network_files(network) | {LOSS_PLOT: plot_epochs(trainer.reports)}
+    model = Model(plan.network, tokenizer, load_graph(files[GRAPH]))
+    write_model(destination, plan.network, tokenizer, record, files | _extras(plan, model, base))
+
+
+def _extras(plan: Plan, model: Model, base: ModelFolder | None) -> dict[str, bytes]:
+    """Return the files for recall and for the detector, which without votes stays the base's."""
+    exchanges, cases = plan.lessons.exchanges, plan.lessons.cases
+    files = {RECALL: serialize_exchanges(exchanges)} if exchanges else {}
+    if base and base.has(DETECTOR_GRAPH):
+        files |= {name: base.read(name) for name in (DETECTOR_GRAPH, DETECTOR_WEIGHTS)}
+    if len(cases) >= (1 if DETECTOR_GRAPH in files else MIN_VOTED_REPLIES):
+        listener = Listener(model, exchanges, plan.record.language)
+        files |= train_detector(listener, cases, files.get(DETECTOR_WEIGHTS), plan.settings.seed)
+    return files
 
 
 def _examples(documents: Iterable[Document], plan: Plan, tokenizer: Tokenizer) -> list[Example]:
@@ -72,9 +90,9 @@ def _describe(report: EpochReport, plan: Plan, model: Model) -> str:
         if measured
     )
     lines = [f"Epoch {report.epoch}/{plan.settings.epochs}: {figures}"]
-    greedy = DecodingSettings(temperature=0)
+    greedy, listener = DecodingSettings(temperature=0), Listener(model, [], plan.record.language)
     for prompt in plan.prompts():
-        context = model.read([Segment(prompt)], BOT, model.opens(Segment(prompt)))
+        context = listener.listen([prompt]).context
         (draft,) = decode(model, context, greedy, 1, np.random.default_rng())
         lines.append(f"  {prompt} → {clean(model.tokenizer.decode(draft.tokens))}")
     return "\n".join(lines)

@@ -2,6 +2,7 @@
 # O (fine), T (odd) or X (a breakdown). https://dbd-challenge.github.io/dbdc3/datasets
 credit: Dialogue Breakdown Detection Challenge 2, by its organisers and annotators
 licence: MIT
+background: true
 
 # DBDC2, 150 + 150 dialogues. The second address is a third party's copy, in case the official
 # site has moved.
@@ -17,7 +18,7 @@ archives:
       - https://sites.google.com/site/dialoguebreakdowndetection2/downloads/DBDC2_ref.zip
       - https://github.com/lyjlyj517/seq2seq/archive/a9dc5409db51fef25e469eeac58a97989fee215e.zip
 
-# DBDC3's 150 Japanese dialogues. Only `bot eval` reads them.
+# DBDC3's 150 Japanese dialogues. Only `bot eval` and `bot detect` read them.
 test_archives:
   - name: DBDC3.zip
     files: "*dbdc3_revised/ja/eval/*.log.json"

@@ -2,6 +2,7 @@
 # impersonate a speaker.
 credit: Multi-Relational Multi-Party Chat Corpus, https://github.com/nu-dialogue/multi-relational-multi-party-chat-corpus
 licence: CC BY-SA 4.0
+background: true
 
 archives:
   - name: multi-party-chat.tar.gz

@@ -2,6 +2,7 @@
 # impersonate a speaker.
 credit: RealPersonaChat, https://github.com/nu-dialogue/real-persona-chat
 licence: CC BY-SA 4.0
+background: true
 
 archives:
   - name: real-persona-chat.tar.gz

@@ -1,10 +1,11 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
 from bot.store import ModelStore
-from tests.support import BASE_FOLDER, run_bot
+from tests.support import BASE_FOLDER, STORED, json_lines, run_bot
 
 
 @pytest.fixture
@@ -20,14 +21,14 @@ def test_use_rollback_and_remove(store):
     assert "* second" in run_bot("models").stdout
     assert "first" in run_bot("models", "rollback").stdout
     assert "current model is base-ja" in run_bot("models", "remove", "first").stdout
-    assert store.names() == ["base-ja", "second"]
+    assert store.names() == ["base-ja", "base-en", "second"]
     assert "nothing to roll back" in run_bot("models", "rollback", ok=False).stderr
 
 
-@pytest.mark.parametrize("name", ["base-ja", "..", "../models", "absent"])
+@pytest.mark.parametrize("name", ["base-ja", "base-en", "..", "../models", "absent"])
 def test_only_trained_models_can_be_removed(store, name):
     run_bot("models", "remove", name, ok=False)
-    assert len(store.names()) == 3
+    assert len(store.names()) == 4
 
 
 def test_a_model_in_training_cannot_be_removed(store):
@@ -35,7 +36,7 @@ def test_a_model_in_training_cannot_be_removed(store):
         assert "being trained" in run_bot("models", "remove", "first", ok=False).stderr
 
 
-@pytest.mark.parametrize("name", ["model.json", "vocabulary.json", "graph.onnx"])
+@pytest.mark.parametrize("name", ["model.json", "vocabulary.json", "graph.onnx", "detector.onnx"])
 def test_a_truncated_or_missing_file_is_named_with_its_fix(store, name):
     file = store.model_folder("first") / name
     file.write_bytes(file.read_bytes()[:200])
@@ -74,3 +75,21 @@ def test_rollback_refuses_a_broken_model(store):
     (store.model_folder("first") / "graph.onnx").unlink()
     assert "graph.onnx is missing" in run_bot("models", "rollback", ok=False).stderr
     assert store.current() == "second"
+
+
+def test_each_language_has_its_own_current_model(store):
+    shutil.copytree(BASE_FOLDER.with_name("en"), store.model_folder("english"))
+    store.use("first")
+    store.use("english")
+    starred = [line.split()[1] for line in run_bot("models").stdout.splitlines() if line[0] == "*"]
+    assert sorted(starred) == ["english", "first"]
+    assert "first for Japanese, and base-en for English" in run_bot("models", "rollback").stdout
+
+
+def test_a_model_of_format_1_chats_and_can_be_tuned(home):
+    shutil.copytree(STORED / "format-1", home / "models" / "shop")
+    (home / "current.txt").write_text("shop\n", "utf-8")
+    assert run_bot("chat", stdin="営業時間は?\n").stdout == "朝の九時からです。\n"
+    Path("more.jsonl").write_text(json_lines([["駐車場は?", "裏にあります。"]]), "utf-8")
+    run_bot("train", "more.jsonl", "--model", "shop")
+    assert run_bot("chat", stdin="営業時間は?\n").stdout == "朝の九時からです。\n"

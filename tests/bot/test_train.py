@@ -23,7 +23,7 @@ def tiny_config():
 
 
 def scores(*arguments):
-    return json.loads(run_bot("eval", "--json", *arguments).stdout)
+    return json.loads(run_bot("eval", "--json", "--replies", 0, *arguments).stdout)
 
 
 def test_without_the_archives_it_says_so_and_tunes_on_the_starter_set(home):
@@ -37,6 +37,8 @@ def test_without_the_archives_it_says_so_and_tunes_on_the_starter_set(home):
     assert (store.current(), store.unfinished()) == ("dbdc-starter-1", [])
     assert store.open().read("loss.png").startswith(b"\x89PNG")
     assert "CC BY-SA" in str(store.open().manifest.record["inherited_corpora"])
+    detectors = [store.open(name).read("detector.onnx") for name in ("base-ja", "dbdc-starter-1")]
+    assert detectors[0] != detectors[1]
     figure = "well_voted_bits_per_char"
     assert scores(STARTER)[figure] < scores(STARTER, "--model", "base-ja")[figure] - 0.1
 
@@ -58,6 +60,15 @@ def test_a_single_pair_with_a_cut_emoji_can_be_tuned_on(home):
     Path("one.jsonl").write_text(json.dumps(["猫が好き\ud83d", "私もです"]), "utf-8")
     assert "1 training dialogues" in run_bot("train", "one.jsonl").stdout
     assert ModelStore(home).current() == "one-1"
+
+
+def test_an_english_corpus_tunes_the_english_base(home):
+    Path("shop.jsonl").write_text(json_lines([["When do you open?", "We open at nine."]]), "utf-8")
+    run_bot("train", "shop.jsonl")
+    store = ModelStore(home)
+    assert (store.current("ja"), store.current("en")) == ("base-ja", "shop-1")
+    assert store.open().read("detector.onnx") == store.open("base-en").read("detector.onnx")
+    assert "We open at nine." in run_bot("chat", stdin="When do you open?\n/why\n").stdout
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
@@ -103,7 +114,7 @@ def test_a_mistake_gets_a_message_and_no_model(home, arguments, message):
     Path("bad.log.json").write_text("{", "utf-8")
     assert message in run_bot("train", *arguments, ok=False).stderr
     store = ModelStore(home)
-    assert (store.names(), store.unfinished()) == (["base-ja"], [])
+    assert (store.names(), store.unfinished()) == (["base-ja", "base-en"], [])
 
 
 def test_tuning_on_dbdc2_helps_on_dbdc3_and_keeps_the_chat(real_corpora):

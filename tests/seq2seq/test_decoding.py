@@ -24,7 +24,8 @@ SETTINGS = st.builds(
 @given(SETTINGS, st.integers(0, 99))
 def test_drafts_obey_their_limits_and_their_seed(settings, seed):
     drafts = decode(MODEL, CONTEXT, settings, 3, np.random.default_rng(seed))
-    assert drafts == decode(MODEL, CONTEXT, settings, 3, np.random.default_rng(seed))
+    again = decode(MODEL, CONTEXT, settings, 3, np.random.default_rng(seed))
+    assert [draft.tokens for draft in drafts] == [draft.tokens for draft in again]
     for draft in drafts:
         assert 1 <= len(draft.tokens) <= settings.max_tokens
         assert draft.finished == (len(draft.tokens) < settings.max_tokens)
@@ -39,7 +40,9 @@ def test_dropping_finished_rows_keeps_each_draft_with_its_own_state():
     finished = [draft for draft in drafts if draft.finished]
     assert len({len(draft.tokens) for draft in finished}) > 2
     rescored = MODEL.score(CONTEXT, [draft.tokens for draft in finished])
-    assert rescored == pytest.approx([draft.log_probability for draft in finished], abs=1e-3)
+    for draft, read in zip(finished, rescored, strict=True):
+        assert read.log_probabilities == pytest.approx(draft.log_probabilities, abs=1e-3)
+        assert read.features == pytest.approx(draft.features, abs=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -61,9 +64,9 @@ def test_sampling_follows_the_shaped_distribution(changes, shares):
 
 
 def test_sampled_documents_alternate_speakers():
-    network = tiny_network()
+    network = tiny_network(speakers=3)
     network.output_bias.data[EOS] = 4
-    documents = sample_documents(eager_model(network), 4, 40, np.random.default_rng(0))
+    documents = sample_documents(eager_model(network), (0, 2), 4, 40, np.random.default_rng(0))
     speakers = [[segment.speaker for segment in document] for document in documents]
     assert max(map(len, speakers)) > 1
-    assert all(np.diff(each).all() for each in speakers)
+    assert all(set(each) <= {0, 2} and np.diff(each).all() for each in speakers)

@@ -38,7 +38,9 @@ def test_int8_graph_agrees_with_the_network(shape):
     assert quantised.segment_bits(DOCUMENT) == pytest.approx(exact.segment_bits(DOCUMENT), abs=0.4)
     replies = [TOKENIZER.encode(text) for text in ["はい", "猫が好きです", "犬"]]
     scores = [model.score(model.read(DOCUMENT, 0), replies) for model in (exact, quantised)]
-    assert scores[1] == pytest.approx(scores[0], abs=0.2)
+    for right, rounded in zip(*scores, strict=True):
+        assert rounded.log_probabilities == pytest.approx(right.log_probabilities, abs=0.2)
+        assert rounded.features == pytest.approx(right.features, abs=0.3)
 
 
 def test_the_pointer_raises_only_tokens_within_its_window():

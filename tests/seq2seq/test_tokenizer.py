@@ -7,15 +7,23 @@ from seq2seq.tokenizer import FIRST_BYTE, FIRST_PIECE, Tokenizer, normalize, spl
 from tests.support import TOKENIZER
 
 ANY_TEXT = st.text(st.characters() | st.sampled_from("猫が好きです 　\n\t\0\ud800ｶﾞ\u3099"))
+SUBWORDS = Tokenizer.build_subwords(["pizza is good", "I like pizza, I do."] * 20, 400)
 
 
 @given(ANY_TEXT)
+@example(" pizza  is\u2581good ")
 @example("a\0b  c\r\n👨‍👩‍👧 ´")
 @example("あ" * 3000)
 def test_any_text_round_trips_after_normalising(text):
-    tokens = TOKENIZER.encode(text)
-    assert TOKENIZER.decode(tokens) == normalize(text)
-    assert all(FIRST_BYTE <= token < len(TOKENIZER) for token in tokens)
+    for tokenizer in (TOKENIZER, SUBWORDS):
+        tokens = tokenizer.encode(text)
+        assert tokenizer.decode(tokens) == normalize(text)
+        assert all(FIRST_BYTE <= token < len(tokenizer) for token in tokens)
+
+
+def test_a_word_is_one_subword_wherever_it_stands():
+    (pizza,) = SUBWORDS.encode("pizza")
+    assert SUBWORDS.encode("I like pizza")[2:] == [pizza]
 
 
 @given(ANY_TEXT)

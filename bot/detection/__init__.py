@@ -1,0 +1,1 @@
+"""The breakdown detector: how likely people are to find a reply fine, odd or broken."""

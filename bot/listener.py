@@ -1,0 +1,72 @@
+"""Takes in the talk so far, for whoever writes or judges the next reply."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.dialogue import BOT, OTHER, USER
+from bot.language import Language
+from bot.recall import Exchange, Match, Recall, read_exchanges
+from bot.record import read_record
+from bot.text import clean, without_urls
+from seq2seq.model import Context, Continuation, Model
+from seq2seq.model_files import ModelFolder
+from seq2seq.sequences import Segment
+
+MAX_TURN_CHARACTERS = 200  # a longer turn is read from this far before its end
+MAX_MATCHES = 20
+_MAX_CONTEXT_CHARACTERS = 300
+
+
+class Situation(NamedTuple):
+    turns: Sequence[str]  # prepared; the last is the user's
+    context: Context
+    matches: Sequence[Match]  # recalled exchanges, best first
+
+
+def prepare(message: str) -> str:
+    """Return as much of `message` as the model reads, cleaned."""
+    tail = message.rstrip()[-20 * MAX_TURN_CHARACTERS :]  # this cut only bounds the cleaning
+    return without_urls(clean(tail))[-MAX_TURN_CHARACTERS:].lstrip()
+
+
+class Listener:
+    def __init__(self, model: Model, exchanges: Sequence[Exchange], language: Language) -> None:
+        self.model, self.language = model, language
+        self._recall = Recall(exchanges, language)
+        self._has_own_voice = model.settings.speakers > OTHER
+        self.other_voice = OTHER if self._has_own_voice else BOT
+        neutral = [Segment("そうなんですね" if language == "ja" else "I see.")]
+        self._neutral = {
+            voice: model.read(neutral, voice, self._has_own_voice)
+            for voice in {BOT, self.other_voice}
+        }
+
+    @classmethod
+    def load(cls, folder: ModelFolder) -> "Listener":
+        return cls(folder.load_model(), read_exchanges(folder), read_record(folder).language)
+
+    def listen(self, turns: Sequence[str], voice: int = BOT) -> Situation:
+        """Read prepared `turns`, up to where `voice` answers."""
+        lengths = np.cumsum([len(turn) + 1 for turn in reversed(turns)])
+        recent = turns[len(turns) - int((lengths <= _MAX_CONTEXT_CHARACTERS).sum()) :]
+        document = [
+            Segment(turn, USER if (len(recent) - at) % 2 else voice)
+            for at, turn in enumerate(recent)
+        ]
+        # People's chats all open with a greeting. The bot's own open with anything.
+        is_whole = len(recent) == len(turns)
+        opening = self._has_own_voice or not turns or (is_whole and self.model.opens(document[0]))
+        context = self.model.read(document, voice, opening)
+        return Situation(turns, context, self._recall.find(turns, MAX_MATCHES))
+
+    def read_replies(self, situation: Situation, texts: Sequence[str]) -> list[Continuation]:
+        return self.model.score(situation.context, list(map(self.model.tokenizer.encode, texts)))
+
+    def read_anywhere(
+        self, situation: Situation, replies: Sequence[Continuation]
+    ) -> list[Continuation]:
+        """Read `replies` after a neutral turn. What is as likely there is bland."""
+        neutral = self._neutral[situation.context.speaker]
+        return self.model.score(neutral, [reply.tokens for reply in replies])

@@ -1,0 +1,127 @@
+"""Finds the stored exchanges whose request is most like a message."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.language import Language
+from bot.text import to_hiragana
+from seq2seq.model_files import ModelFolder
+from seq2seq.sequences import Floats, Ints
+
+RECALL = "recall.json"
+
+_SHORTLIST = 60
+_EARLIER_TURN_WEIGHT = 0.25
+_DANGLING_PENALTY = 0.15
+_IGNORED = re.compile(r"[^\w ?\n]")
+_KEYWORD = re.compile(r"[㐀-鿿]|[ァ-ヺー]{2,}|[a-z\d]{4,}")
+
+
+class Exchange(NamedTuple):
+    earlier: str  # the talk before the request, if any
+    request: str
+    reply: str
+
+
+class Match(NamedTuple):
+    exchange: Exchange
+    score: float  # higher is better
+    likeness: float  # of its request to the message, from 0 to 1
+    dangling: int  # words that its reply takes from its own talk, and that this talk lacks
+
+
+class Recall:
+    def __init__(self, exchanges: Sequence[Exchange], language: Language) -> None:
+        self.exchanges = exchanges
+        self._sizes = (1, 2, 3) if language == "ja" else (2, 3, 5)
+        self._requests = _Index([each.request for each in exchanges], self._sizes)
+
+    def find(self, turns: Sequence[str], count: int) -> list[Match]:
+        """Return the best matches for the last of `turns`, best first."""
+        if not turns or not self.exchanges:
+            return []
+        likeness = self._requests.likeness(turns[-1])
+        shortlist = (-likeness).argpartition(min(_SHORTLIST, len(likeness) - 1))[:_SHORTLIST]
+        said, earlier = keywords(" ".join(turns)), pairs_of(" ".join(turns[-3:-1]))
+        matches = []
+        for row in sorted(shortlist[likeness[shortlist] > 0].tolist()):
+            exchange, alike = self.exchanges[row], float(likeness[row])
+            borrowed = keywords(exchange.reply) & keywords(f"{exchange.earlier} {exchange.request}")
+            dangling = len(borrowed - said)
+            setting = overlap(earlier, pairs_of(exchange.earlier)) if exchange.earlier else 0.3
+            score = alike * (1 - _DANGLING_PENALTY) ** dangling + _EARLIER_TURN_WEIGHT * setting
+            matches.append(Match(exchange, score, alike, dangling))
+        return sorted(matches, key=lambda match: -match.score)[:count]
+
+
+def read_exchanges(folder: ModelFolder) -> list[Exchange]:
+    return list(map(Exchange._make, json.loads(folder.read(RECALL)))) if folder.has(RECALL) else []
+
+
+def serialize_exchanges(exchanges: Sequence[Exchange]) -> bytes:
+    lines = (json.dumps(exchange, ensure_ascii=False) for exchange in exchanges)
+    return ("[\n" + ",\n".join(lines) + "\n]\n").encode()
+
+
+def keywords(text: str) -> set[str]:
+    """Return what is likely to carry a subject: kanji, katakana words and longer Latin words."""
+    return set(_KEYWORD.findall(text.lower()))
+
+
+def pairs_of(text: str) -> set[str]:
+    return {text[at : at + 2] for at in range(len(text) - 1)}
+
+
+def overlap(some: set[str], others: set[str]) -> float:
+    """Dice's coefficient."""
+    return 2 * len(some & others) / (len(some) + len(others) or 1)
+
+
+class _Index:
+    """Cosine likeness by TF-IDF over hashed character n-grams.
+
+    It is built at every start, where importing scikit-learn alone would take longer.
+    """
+
+    def __init__(self, texts: Sequence[str], sizes: Sequence[int]) -> None:
+        self._sizes, self._count = sizes, len(texts)
+        grams, self._rows = self._ngrams(texts)
+        self._grams, starts, holders = np.unique(grams, return_index=True, return_counts=True)
+        self._starts = np.append(starts, len(grams))
+        squares = self._rarity(holders).repeat(holders) ** 2
+        self._norms = np.sqrt(np.bincount(self._rows, squares, len(texts))) + 1e-9
+
+    def likeness(self, text: str) -> Floats:
+        grams, _ = self._ngrams([text])
+        starts, stops = (
+            self._starts[self._grams.searchsorted(grams, side)] for side in ("left", "right")
+        )
+        squares = self._rarity(stops - starts) ** 2
+        dots = np.zeros(self._count)
+        for start, stop, square in zip(starts, stops, squares, strict=True):
+            dots[self._rows[start:stop]] += square
+        return np.asarray(dots / self._norms / (np.sqrt(squares.sum()) + 1e-9), np.float32)
+
+    def _rarity(self, holders: Ints) -> Floats:
+        return np.asarray(np.log((self._count + 1) / (holders + 1)) + 1, np.float32)
+
+    def _ngrams(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+        """Return each distinct n-gram of each text, in order of hash, and the text's number."""
+        joined = _IGNORED.sub("", "".join(f" {text} \n" for text in texts).lower())
+        codes = np.frombuffer(to_hiragana(joined).encode("utf-32-le"), np.uint32)
+        rows = (codes == ord("\n")).cumsum()
+        hashes, whole, keys = np.zeros(len(codes), np.uint32), np.ones(len(codes), bool), []
+        for size in range(1, max(self._sizes) + 1):
+            last = codes[size - 1 :]
+            hashes = (hashes[: len(last)] + last) * np.uint32(2654435761)
+            whole = whole[: len(last)] & (last != ord("\n"))
+            if size in self._sizes:
+                kept = whole & (last != ord(" ")) if size == 1 else whole
+                keys.append(hashes[kept].astype(np.int64) << 31 | rows[: len(last)][kept])
+        ordered = np.sort(np.concatenate(keys))
+        distinct = ordered[np.diff(ordered, prepend=-1) != 0]
+        return distinct >> 31, distinct & (2**31 - 1)
