@@ -59,7 +59,9 @@ def tally(prompts: Path, work: Path, marks: Path) -> None:
             failures[prompt["kind"]] += mark in "TX"
         counts["distinct"] = len(set(replies))
         shares = (f"{key} {count / len(asked):.1%}" for key, count in sorted(counts.items()))
-        print(f"{system}: {', '.join(shares)}\n  T or X by kind: {dict(failures.most_common())}")
+        print(f"{system}: {', '.join(shares)}")
+        if failures.total():
+            print(f"  T or X by kind: {dict(failures.most_common())}")
 
 
 def show(number: int, turns: Sequence[str], replies: Sequence[str]) -> Iterator[str]:

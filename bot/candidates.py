@@ -9,7 +9,7 @@ from bot.persona import claims_a_life, has_broken_placeholder
 from bot.screening import is_offensive
 from bot.text import clean, has_mask, letters, to_hiragana
 
-_PENALTIES = {"cut short": 0.5, "parrots": 0.3, "repeats": 0.2}  # merits span about 1
+_PENALTIES = {"cut short": 0.7, "parrots": 0.4, "repeats": 0.3}  # merits span about 2
 _ALIKE = 0.6
 _HELLO = r"こんにち[はわ]|こんばん[はわ]|おはよ|[は初始]じ?めまして|やあ|やっほ|(?:hi|hello|hey)\b"
 _OPENS_WITH_GREETING = re.compile(rf"(?i)\W*(?:{_HELLO}|good (?:morning|afternoon|evening))")

@@ -28,7 +28,7 @@ SHARES = {
 }
 
 # About half as much again as the bases need for unseen chat.
-_UNDERTRAINED_BITS = {"ja": 4.5, "en": 3.3}
+_UNDERTRAINED_BITS = {"ja": 4.5, "en": 2.5}
 _MIN_REPLIES_TO_DIAGNOSE = 20
 _PROMPT_TURNS = 5
 

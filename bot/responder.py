@@ -20,7 +20,7 @@ from seq2seq.model_files import ModelFolder
 Fallback = Literal["unreadable", "no_reply"]
 
 _SAME_REQUEST = 0.9  # a stored reply to such a request is never shortened
-_NATS_PER_MERIT = 15  # brings likelihoods to the scale of the detector's merits
+_NATS_PER_MERIT = 10  # brings likelihoods to the scale of the detector's merits
 
 
 class Reply(NamedTuple):

@@ -23,7 +23,7 @@ class Verdict(NamedTuple):
 
     @property
     def merit(self) -> float:
-        return self.fine * (1 + 0.3 * self.specific) - 0.5 * self.broken
+        return self.fine * (1 + 0.7 * self.specific) - 0.5 * self.broken
 
 
 class Detector(NamedTuple):

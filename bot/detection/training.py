@@ -32,8 +32,8 @@ class Recipe(NamedTuple):
     learning_rate: float
 
 
-_FROM_SCRATCH = Recipe(5, 7, 2e-3)
-_TUNING = Recipe(0.1, 2, 1e-4)
+_FROM_SCRATCH = Recipe(5, 5, 2e-3)
+_TUNING = Recipe(0.1, 1, 1e-4)
 
 
 class Examples(NamedTuple):
@@ -41,7 +41,7 @@ class Examples(NamedTuple):
     features: Tensor
     shares: Tensor  # [N, 3], of the votes
     specific: Tensor  # [N]; NaN where unknown
-    weights: Tensor  # [N]
+    showings: Tensor  # [N], in each epoch
 
 
 def train_detector(
@@ -89,13 +89,15 @@ def read_cases(listener: Listener, cases: Sequence[Case]) -> Examples:
     votes = torch.tensor([each.votes for each in marks], dtype=torch.float32)
     specific = torch.tensor(np.array([each.specific for each in marks], np.float32))
     counts = votes.sum(1)
-    # Many votes say more than one, but far from in proportion.
-    return Examples(measures, features, votes / counts[:, None], specific, counts**0.25)
+    # Many votes say more than one, but not in proportion.
+    showings = (counts ** (2 / 3)).round().long()
+    return Examples(measures, features, votes / counts[:, None], specific, showings)
 
 
 def fit(head: Head, examples: Examples, recipe: Recipe) -> None:
     optimizer = torch.optim.AdamW(head.train().parameters(), weight_decay=0.3, fused=True)
-    orders = (torch.randperm(len(examples.weights)) for _ in range(recipe.epochs))
+    shown = torch.repeat_interleave(examples.showings)
+    orders = (shown[torch.randperm(len(shown))] for _ in range(recipe.epochs))
     batches = [rows for order in orders for rows in torch.split(order, _BATCH)]
     for step, rows in enumerate(batches):
         rate = recipe.learning_rate * learning_rate_scale(step, len(batches))
@@ -112,4 +114,4 @@ def _loss(head: Head, batch: Examples) -> Tensor:
     specific = functional.binary_cross_entropy_with_logits(
         logits[..., 3], batch.specific.nan_to_num().expand(len(logits), -1), reduction="none"
     )
-    return (breakdown * batch.weights + 0.5 * specific * ~batch.specific.isnan()).mean()
+    return (breakdown + 0.5 * specific * ~batch.specific.isnan()).mean()

@@ -62,6 +62,6 @@ def test_metrics_follow_the_challenge():
 def test_the_base_detector_on_dbdc3(real_corpora):
     report = run_bot("detect", "corpora/dbdc", "--out", "out").stdout
     accuracy, error = re.search(r"1,500 turns: accuracy ([\d.]+),.* MSE ([\d.]+)", report).groups()
-    assert float(accuracy) >= 0.57
-    assert float(error) <= 0.04
+    assert float(accuracy) >= 0.59
+    assert float(error) <= 0.041
     assert len(list(Path("out").iterdir())) == 150

@@ -120,7 +120,7 @@ def test_a_mistake_gets_a_message_and_no_model(home, arguments, message):
 def test_tuning_on_dbdc2_helps_on_dbdc3_and_keeps_the_chat(real_corpora):
     dbdc, chat = scores("corpora/dbdc"), scores("corpora/real-persona-chat")
     assert (dbdc["dialogues"], chat["turns"]) == (150, 7938)
-    assert chat["bits_per_char"] <= 2.75
+    assert chat["bits_per_char"] <= 2.65
     assert "270 dialogues" in run_bot("train", "corpora/dbdc").stderr
     assert scores("corpora/dbdc")["well_voted_bits_per_char"] < dbdc["well_voted_bits_per_char"]
     assert scores("corpora/real-persona-chat")["bits_per_char"] <= chat["bits_per_char"] + 0.05
