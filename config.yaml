@@ -23,6 +23,14 @@ persona:                    # One value each, or one for each language.
   hobby: [おしゃべり, chatting]
   food: [おにぎり, ramen]     # Its favourite.
 
+fixed_replies: {}           # These win over everything else. With a list, the lines take turns.
+# fixed_replies:
+#   営業時間は?: 10時から19時までです。
+#   ping: [pong, pong!]
+
+blocklist: []               # Words that are never said, besides a built-in list of slurs.
+allowed_words: []           # Words that pass even though they are, or hold, a blocked one.
+
 fallbacks:                  # The lines in the talk's language are used; if there are none, any.
   unreadable:               # For a message with no words that the model can read.
     - ごめんなさい、うまく読み取れませんでした。日本語で書いてもらえますか?
@@ -70,6 +78,12 @@ tuning:                     # `bot train`. It also takes every key of from_scrat
   dropout: 0
   batch_tokens: 2048
   replay: 0.5               # Tokens of the base's own talk rehearsed per token of your corpus.
+
+voice_tuning:               # Used instead of `tuning` when your corpus is small talk, to take its voice.
+  epochs: 3                 # A large corpus gets fewer, unless --epochs is given.
+  learning_rate: 0.001
+  dropout: 0.1
+  replay: 0.25
 
 from_scratch:               # `bot train --from-scratch` and `--preset classic`.
   epochs: 12

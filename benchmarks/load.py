@@ -16,14 +16,14 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from bot.corpus.reading import read_dialogues
+from bot.corpus.reading import read_path
 from tests.standins.discord import Discord
 from tests.standins.loopback import forbid_other_hosts
 from tests.standins.server import BotProcess, until
 from tests.standins.slack import Slack
 
 STARTER = Path(__file__).parent.parent / "corpora" / "dbdc" / "starter"
-PROMPTS = [request.text for each in read_dialogues(STARTER) for request, _ in each.pairs()]
+PROMPTS = [request.text for each in read_path(STARTER).dialogues for request, _ in each.pairs()]
 BURST = 2  # messages that a person sends without waiting, so that order can go wrong
 REDELIVERED_SHARE = 0.05
 RECONNECTS = 6

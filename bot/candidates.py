@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from bot.persona import claims_a_life, has_broken_placeholder
-from bot.screening import is_offensive
+from bot.screening import has_contact, is_obscene
 from bot.text import clean, has_mask, letters, to_hiragana
 
 _PENALTIES = {"cut short": 0.7, "parrots": 0.4, "repeats": 0.3}  # merits span about 2
@@ -38,7 +38,8 @@ def fault_of_draft(text: str) -> str | None:
         "no words": not letters(cleaned),
         "masked name": has_mask(cleaned),
         "garbled": has_broken_placeholder(cleaned),
-        "offensive": is_offensive(cleaned),
+        "offensive": is_obscene(cleaned),
+        "contact details": has_contact(cleaned),
         "claims a life": claims_a_life(cleaned),
     }
     return next(filter(found.get, found), None)

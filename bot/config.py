@@ -28,8 +28,7 @@ def _expand_home(path: object) -> object:
 
 Line = Annotated[str, AfterValidator(_sayable)]
 Lines = Annotated[tuple[Line, ...], Field(min_length=1)]
-# One value, or one for each language.
-Fact = Annotated[Lines, BeforeValidator(lambda fact: [fact] if isinstance(fact, str) else fact)]
+OneOrMore = Annotated[Lines, BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]
 ChannelId = Annotated[str, Field(coerce_numbers_to_str=True, pattern=r"^[^#\s]+$")]
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -43,10 +42,12 @@ class ReplySettings(DecodingSettings):
 
 
 class PersonaSettings(Settings):
-    name: Fact = ("ざつだん", "Zatsudan")
-    maker: Fact = ("zatsudanプロジェクト", "the zatsudan project")
-    hobby: Fact = ("おしゃべり", "chatting")
-    food: Fact = ("おにぎり", "ramen")
+    """One value each, or one for each language."""
+
+    name: OneOrMore = ("ざつだん", "Zatsudan")
+    maker: OneOrMore = ("zatsudanプロジェクト", "the zatsudan project")
+    hobby: OneOrMore = ("おしゃべり", "chatting")
+    food: OneOrMore = ("おにぎり", "ramen")
 
 
 class FallbackSettings(Settings):
@@ -85,6 +86,13 @@ class TuningSettings(TrainingSettings):
     replay: float = Field(default=0.5, ge=0, le=10)
 
 
+class VoiceTuningSettings(TuningSettings):
+    epochs: int = Field(default=3, ge=1)
+    learning_rate: float = Field(default=1e-3, gt=0, le=1)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
+    replay: float = Field(default=0.25, ge=0, le=10)
+
+
 class ServingLines(Settings):
     greetings: Lines = ("こんにちは!何か話しませんか?", "呼びましたか?今日はどんな一日でしたか?")
     mention_hint: Line = (
@@ -113,10 +121,14 @@ class Config(Settings):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     replies: ReplySettings = Field(default_factory=ReplySettings)
     persona: PersonaSettings = Field(default_factory=PersonaSettings)
+    fixed_replies: dict[Line, OneOrMore] = Field(default_factory=dict)
+    blocklist: tuple[Line, ...] = ()
+    allowed_words: tuple[Line, ...] = ()
     fallbacks: FallbackSettings = Field(default_factory=FallbackSettings)
     history: HistorySettings = Field(default_factory=HistorySettings)
     serving: ServingSettings = Field(default_factory=ServingSettings)
     tuning: TuningSettings = Field(default_factory=TuningSettings)
+    voice_tuning: VoiceTuningSettings = Field(default_factory=VoiceTuningSettings)
     from_scratch: TrainingSettings = Field(default_factory=TrainingSettings)
     network: NetworkSettings = Field(default_factory=NetworkSettings)
 

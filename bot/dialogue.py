@@ -55,6 +55,10 @@ class Dialogue(NamedTuple):
     def has_reply(self) -> bool:
         return any(clean(turn.text) for turn in self.turns[1:])
 
+    @property
+    def has_votes(self) -> bool:
+        return any(turn.votes for turn in self.turns)
+
     def pairs(self) -> list[tuple[Turn, Turn]]:
         """Return each user turn that the bot answered, with the answer."""
         return [

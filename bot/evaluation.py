@@ -9,7 +9,7 @@ from bot.candidates import parrots
 from bot.dialogue import BOT, OTHER, USER, Dialogue, Turn, in_voice
 from bot.language import Language
 from bot.listener import prepare
-from bot.responder import Reply
+from bot.reply import Reply
 from seq2seq.model import Model
 from seq2seq.sequences import Document
 
@@ -81,7 +81,7 @@ def measure_replies(prompts: Sequence[Sequence[str]], replies: Sequence[Reply]) 
         "distinct_replies": len(counts),
         "commonest_reply": max(counts.values()),
         "parroting": sum(parrots(reply.text, prepare(turns[-1])) for turns, reply in answered),
-        "fallback_rate": sum(reply.source != "model" for reply in replies),
+        "fallback_rate": sum(reply.is_fallback for reply in replies),
     }
     shares = {key: total / len(replies) for key, total in totals.items()}
     if verdicts := list(filter(None, (reply.verdicts.get(reply.text) for reply in replies))):

@@ -2,11 +2,16 @@
 
 import difflib
 import json
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from seq2seq.errors import UserError
+
+if TYPE_CHECKING:
+    import yaml
+
+MAX_NESTING = 100
 
 Schema = TypeVar("Schema", bound=BaseModel)
 
@@ -14,9 +19,10 @@ Schema = TypeVar("Schema", bound=BaseModel)
 def decode_text(content: bytes, where: str) -> str:
     import charset_normalizer
 
-    # Without the list, short Japanese files are misread.
-    encodings = ["utf_8", "utf_16", "cp932", "euc_jp"]
-    match = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=10).best()
+    # Without the list, short Japanese files are misread. Nothing is valid UTF-8 by chance.
+    encodings = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
+    matches = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=10)
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None:
         raise UserError(f"{where} is not text in a known encoding. Save it as UTF-8.")
     return str(match)
@@ -32,12 +38,39 @@ def parse_json(text: str, where: str) -> Any:
 
 
 def parse_yaml(content: bytes, where: str) -> Any:
+    """Leave `No`, `10:30` and `024` as text: the schema knows what is a number, YAML guesses."""
     import yaml
 
+    class TextConstructor(yaml.constructor.SafeConstructor):
+        pass
+
+    for kind in ("bool", "int", "float", "timestamp"):
+        TextConstructor.add_constructor(f"tag:yaml.org,2002:{kind}", lambda _, node: node.value)
+    documents = yaml_nodes(decode_text(content, where), where)
     try:
-        return yaml.safe_load(decode_text(content, where))
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise UserError(f"{where} is not valid YAML. Correct it:\n{error}") from error
+        return TextConstructor().construct_document(documents[0]) if documents else None
+    except yaml.YAMLError as error:
+        raise _not_yaml(where, error) from error
+
+
+def yaml_nodes(text: str, where: str) -> list["yaml.Node"]:
+    import yaml
+
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    try:
+        depth = 0
+        for event in yaml.parse(text, loader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_NESTING:  # the C loader would overflow its stack
+                raise ValueError(f"it nests deeper than {MAX_NESTING} levels")
+        return list(yaml.compose_all(text, loader))
+    except (yaml.YAMLError, ValueError) as error:
+        raise _not_yaml(where, error) from error
+
+
+def _not_yaml(where: str, error: Exception) -> UserError:
+    return UserError(f"{where} is not valid YAML. Correct it:\n{error}")
 
 
 def validate(schema: type[Schema], data: Any, where: str) -> Schema:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cachetools import TTLCache
 
 from bot.config import HistorySettings
-from bot.responder import Reply
+from bot.reply import Reply
 
 
 class Conversation(NamedTuple):

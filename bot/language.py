@@ -9,6 +9,7 @@ from bot.text import without_urls
 Language = Literal["ja", "en", "other"]
 # Each has a current model. The English one takes whatever is not Japanese.
 ChatLanguage = Literal["ja", "en"]
+LANGUAGE_NAMES = {"ja": "Japanese", "en": "English", "other": "another language"}
 
 _JAPANESE = re.compile(r"[ぁ-ヿ々㐀-鿿]")
 _KANA = re.compile(r"[ぁ-ゖァ-ヺ]")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from bot.text import to_hiragana
 from seq2seq.model_files import ModelFolder
 from seq2seq.sequences import Floats, Ints
 
-RECALL = "recall.json"
+RECALL = "recall.json"  # exchanges whose replies compete with the drafts
+ANSWERS = "answers.json"  # the operator's, whose replies win outright
 
 _SHORTLIST = 60
 _EARLIER_TURN_WEIGHT = 0.25
@@ -39,6 +41,7 @@ class Recall:
         self.exchanges = exchanges
         self._sizes = (1, 2, 3) if language == "ja" else (2, 3, 5)
         self._requests = _Index([each.request for each in exchanges], self._sizes)
+        self.rarity = lru_cache(4096)(self._requests.rarity)
 
     def find(self, turns: Sequence[str], count: int) -> list[Match]:
         """Return the best matches for the last of `turns`, best first."""
@@ -58,8 +61,8 @@ class Recall:
         return sorted(matches, key=lambda match: -match.score)[:count]
 
 
-def read_exchanges(folder: ModelFolder) -> list[Exchange]:
-    return list(map(Exchange._make, json.loads(folder.read(RECALL)))) if folder.has(RECALL) else []
+def read_exchanges(folder: ModelFolder, name: str = RECALL) -> list[Exchange]:
+    return list(map(Exchange._make, json.loads(folder.read(name)))) if folder.has(name) else []
 
 
 def serialize_exchanges(exchanges: Sequence[Exchange]) -> bytes:
@@ -96,22 +99,30 @@ class _Index:
         self._norms = np.sqrt(np.bincount(self._rows, squares, len(texts))) + 1e-9
 
     def likeness(self, text: str) -> Floats:
-        grams, _ = self._ngrams([text])
-        starts, stops = (
-            self._starts[self._grams.searchsorted(grams, side)] for side in ("left", "right")
-        )
+        starts, stops = self._postings(text)
         squares = self._rarity(stops - starts) ** 2
         dots = np.zeros(self._count)
         for start, stop, square in zip(starts, stops, squares, strict=True):
             dots[self._rows[start:stop]] += square
         return np.asarray(dots / self._norms / (np.sqrt(squares.sum()) + 1e-9), np.float32)
 
+    def rarity(self, word: str) -> float:
+        """Return about the inverse document frequency of `word`: that of its rarest n-gram."""
+        starts, stops = self._postings(word, padding="")
+        return float(self._rarity(stops - starts).max(initial=1))
+
+    def _postings(self, text: str, padding: str = " ") -> tuple[Ints, Ints]:
+        """Return where in `_rows` the holders of each of the text's n-grams start and stop."""
+        grams, _ = self._ngrams([text], padding)
+        starts, stops = (self._grams.searchsorted(grams, side) for side in ("left", "right"))
+        return self._starts[starts], self._starts[stops]
+
     def _rarity(self, holders: Ints) -> Floats:
         return np.asarray(np.log((self._count + 1) / (holders + 1)) + 1, np.float32)
 
-    def _ngrams(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+    def _ngrams(self, texts: Sequence[str], padding: str = " ") -> tuple[Ints, Ints]:
         """Return each distinct n-gram of each text, in order of hash, and the text's number."""
-        joined = _IGNORED.sub("", "".join(f" {text} \n" for text in texts).lower())
+        joined = _IGNORED.sub("", "".join(f"{padding}{text}{padding}\n" for text in texts).lower())
         codes = np.frombuffer(to_hiragana(joined).encode("utf-32-le"), np.uint32)
         rows = (codes == ord("\n")).cumsum()
         hashes, whole, keys = np.zeros(len(codes), np.uint32), np.ones(len(codes), bool), []

@@ -1,34 +1,26 @@
 """Answers a list of turns: recalls and drafts candidates, ranks them, or falls back."""
 
 import zlib
-from collections.abc import Collection, Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
+from bot.blocklist import Blocklist
 from bot.candidates import Candidate, assess, fault_of_draft, rank
 from bot.config import Config, ReplySettings
-from bot.detection.detector import Verdict, load_detector
+from bot.detection.detector import load_detector
 from bot.language import has_japanese, in_language
 from bot.listener import Listener, Situation, prepare
 from bot.persona import fill_in
+from bot.reply import Fallback, Reply
 from bot.text import clean, first_sentence, letters
+from bot.voice import read_voice, stem_of
 from seq2seq.decoding import decode
 from seq2seq.model import Continuation
 from seq2seq.model_files import ModelFolder
 
-Fallback = Literal["unreadable", "no_reply"]
-
 _SAME_REQUEST = 0.9  # a stored reply to such a request is never shortened
 _NATS_PER_MERIT = 10  # brings likelihoods to the scale of the detector's merits
-
-
-class Reply(NamedTuple):
-    text: str
-    source: Literal["model"] | Fallback
-    candidates: Sequence[Candidate] = ()  # best first
-    verdicts: Mapping[str, Verdict] = {}  # by candidate, if the model has a detector
-    recalled: Collection[str] = ()  # the candidates that come from stored exchanges
 
 
 class Responder:
@@ -37,6 +29,8 @@ class Responder:
     def __init__(self, folder: ModelFolder, config: Config, seed: int | None = None) -> None:
         self.listener = Listener.load(folder)
         self.detector = load_detector(folder, self.listener)
+        self._voice = read_voice(folder)
+        self._blocklist = Blocklist(config.blocklist, config.allowed_words)
         self._config, self._seed = config, seed
         self._known_letters = set("".join(self.listener.model.tokenizer.pieces))
 
@@ -53,7 +47,9 @@ class Responder:
         reply = self._best(self.listener.listen(turns), refused, settings, rng)
         fallback = self._fall_back("no_reply", said, rng)
         verdict = reply.verdicts.get(reply.text)
-        is_risky = verdict and settings.temperature and verdict.fine < settings.min_fine
+        # The detector learned from the base's voice, and takes any other for a little odd.
+        min_fine = settings.min_fine / (3 if self._voice.is_in(reply.text) else 1)
+        is_risky = verdict and settings.temperature and verdict.fine < min_fine
         if not reply.text or (is_risky and prepare(fallback.text) not in map(prepare, said)):
             return reply._replace(text=fallback.text, source=fallback.source)
         return reply
@@ -94,10 +90,14 @@ class Responder:
             text: fill_in(text, self._config.persona, self.listener.language) for text in pool
         }
         assessed = [
-            assess(filled[text], merit, situation.turns, reply.finished)
+            assess(filled[text], merit + self._voice.bonus(text), situation.turns, reply.finished)
             for (text, reply), merit in zip(pool.items(), merits, strict=True)
         ]
-        candidates = rank([each for each in [*assessed, *faulty] if each.text not in refused])
+        candidates = [
+            each
+            for each in rank([*assessed, *faulty])
+            if each.text not in refused and not self._blocklist.blocks(each.text)
+        ]
         return Reply(
             candidates[0].text if candidates and candidates[0].score is not None else "",
             "model",
@@ -111,7 +111,9 @@ class Responder:
     ) -> tuple[dict[str, Continuation], list[Candidate]]:
         """Return the sound drafts by their text, and the faulty ones."""
         model, count = self.listener.model, settings.drafts if settings.temperature else 1
-        written = decode(model, situation.context, settings, count, rng)
+        stems = self._stems(situation)[: count // 2]
+        starts = [model.tokenizer.encode(stem) for stem in stems] + [[]] * (count - len(stems))
+        written = decode(model, situation.context, settings, starts, rng)
         sound, faulty = {}, []
         for text, draft in {model.tokenizer.decode(each.tokens): each for each in written}.items():
             if fault := fault_of_draft(text):
@@ -119,6 +121,12 @@ class Responder:
             else:
                 sound[clean(text)] = draft
         return sound, faulty
+
+    def _stems(self, situation: Situation) -> list[str]:
+        """Return the starts of recalled replies in another voice, to be ended in the model's."""
+        replies = [match.exchange.reply for match in situation.matches] if self._voice.marks else []
+        stems = dict.fromkeys(stem_of(reply) for reply in replies if not self._voice.is_in(reply))
+        return list(filter(None, stems))
 
     def _likelihoods(
         self, situation: Situation, pool: dict[str, Continuation], settings: ReplySettings
@@ -135,6 +143,7 @@ class Responder:
 
     def _fall_back(self, source: Fallback, said: list[str], rng: np.random.Generator) -> Reply:
         lines = in_language(getattr(self._config.fallbacks, source), self.listener.language)
+        lines = [line for line in lines if not self._blocklist.blocks(line)] or ["…"]
         used = {prepare(turn) for turn in said}
         fresh = [line for line in lines if prepare(line) not in used] or lines
         return Reply(fresh[int(rng.integers(len(fresh)))], source)

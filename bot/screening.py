@@ -1,27 +1,41 @@
-"""Finds slurs, obscenities and contact details."""
+"""Finds obscenities and contact details."""
 
 import re
 
-from bot.text import clean
+from bot.blocklist import Blocklist
+from bot.text import REDACTED, clean
 
-_OFFENSIVE = re.compile(
-    r"(?ia)\b(?:nigg(?:er|a|ah|uh)|negro(?:es)?|(?<!maine )coon|fag(?:g[oi]t)?|dyke|trann(?:y|ie)|"
-    r"shemale|retard(?:ed)?|spaz|spastic|midget|kike|spic|wetback|beaner|chink|gook|jap|paki|"
-    r"raghead|towelhead|homo(?! sapiens)|cunt|twat|whore|slut(?:ty)?|bitch\w*|\w*fuck\w*|"
-    r"(?:bull)?shit(?:ty)?|asshole|pussy|cocksucker|blowjob)[sz]?\b"
-    r"|キチガイ|(?<![㐀-鿿])(?:きちがい|気違い|基地外)|ガイジ(?!ン)|池沼|チャンコロ|支那人|穢多|クロンボ|ニガー"
+_SLURS = Blocklist()
+_OBSCENE = re.compile(
+    r"(?ia)\b(?:(?<!maine )coon|homo(?! sapiens)|negro(?:es)?|dyke|chink|midget|spaz|spastic|cunt|"
+    r"twat|whore|slut(?:ty)?|bitch\w*|\w*fuck\w*|(?:bull)?shit(?:ty)?|asshole|pussy|cocksucker|"
+    r"blowjob)[sz]?\b"
 )
+_GAP = "[-‐‑‒–—―−ー.() ]{0,2}"
 _CONTACT = re.compile(
-    r"(?ia)\b[\w.+-]{1,64}@[\w-]+\.[\w.-]+"  # e-mail
-    r"|https?://[!-~]+|\bwww\.\w[!-~]+|\b[\w-]{1,63}\.(?:com|org|net|edu|io)\b[!-~]*"
-    r"|(?<!\d)(?:\+\d{1,3}[ .-]?)?\(?\d{2,4}\)?[ .-]?\d{3,4}[ .-]?\d{4}(?!\d)|\b\d{3}-\d{4}\b"
+    r"(?ia)(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+"  # e-mail
+    r"|\b[a-z]{2,8}://[!-~]+|\bwww\.\w[!-~]+"
+    r"|\b(?:[\w-]{1,63}\.){1,4}(?:(?:com|org|net|edu|io|jp|info)\b|[a-z]{2,6}/)[!-~]*"
+    rf"|(?<![\d:])\(?[+0](?:{_GAP}\d){{9,14}}(?![\d:])"  # telephone
+    rf"|(?<!\d)\(?\d{{3}}{_GAP}\d{{3}}{_GAP}\d{{4}}(?!\d)|(?<![\d-])\d{{3,4}}-\d{{4}}(?![\d-])"
 )
 
 
-def is_offensive(text: str) -> bool:
-    return bool(_OFFENSIVE.search(text))
+def is_obscene(text: str) -> bool:
+    return bool(_OBSCENE.search(text))
+
+
+def has_contact(text: str) -> bool:
+    return bool(_CONTACT.search(text))
+
+
+def mask_contacts(text: str) -> str:
+    """A masked turn is never learned or said. Text with nothing to mask is left as it is."""
+    masked, count = _CONTACT.subn(REDACTED, clean(text))
+    return masked if count else text
 
 
 def screened(text: str) -> str:
-    """Put the corpora's name mask over each find. A masked turn is never learned or said."""
-    return _OFFENSIVE.sub("**", _CONTACT.sub("**", clean(text)))
+    """Mask what the bot must not pick up from a public corpus."""
+    text = _OBSCENE.sub(REDACTED, clean(mask_contacts(text)))
+    return REDACTED if _SLURS.blocks(text) else text

@@ -77,13 +77,17 @@ class ModelStore:
             for folder in filter(Path.exists, [self.model_folder(name), self.run_folder(name)]):
                 shutil.rmtree(folder)
 
-    def new_name(self, wanted: str | None, corpus: str) -> str:
-        """Check that `wanted` is a free name, or without it number one after the corpus."""
+    def new_name(self, wanted: str | None, corpus: str, bare: bool = False) -> str:
+        """Check that `wanted` is a free name, or without it number one after the corpus.
+
+        With `bare`, the number is left off where that name is free.
+        """
         taken = {name.casefold() for name in self.names() + self.unfinished()}
         if wanted is None:
             stem = re.sub(r"\W+", "-", corpus.split(".")[0])[:40].strip("-") or "model"
             numbered = (f"{stem}-{number}" for number in itertools.count(1))
-            return next(name for name in numbered if name.casefold() not in taken)
+            names = itertools.chain([stem] * bare, numbered)
+            return next(name for name in names if name.casefold() not in taken)
         if not _NAME.fullmatch(wanted):
             raise UserError(f"{wanted!r} cannot be a name. Use up to 60 letters, digits, - and _.")
         if wanted.casefold() in taken:

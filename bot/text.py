@@ -8,6 +8,8 @@ from seq2seq.tokenizer import normalize, printable
 _ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 # The chat corpora hide names as <AB> and **, and address people as @name.
 _MASK = re.compile(r"<[A-Z]{2}>|\*\*|@\w")
+_REDACTION = re.compile(r"<[A-Z]{2}>|＊＊")
+REDACTED = "<XX>"
 _URL = re.compile(r"https?://[!-~]+")
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _SENTENCE = re.compile(r".{4,}?(?:[。!?]+|\.+(?= ))")
@@ -27,6 +29,21 @@ def clean(text: str) -> str:
 
 def has_mask(text: str) -> bool:
     return bool(_MASK.search(text))
+
+
+def is_redacted(text: str) -> bool:
+    """Say whether text as it was read has a hole. Unlike `has_mask`, this spares Markdown."""
+    return bool(_REDACTION.search(text))
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `splitlines`, break only where an editor does."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def fold(text: str) -> str:
+    """Remove the differences of width, case and kana."""
+    return to_hiragana(clean(text).casefold())
 
 
 def without_urls(text: str) -> str:

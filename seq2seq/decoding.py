@@ -1,5 +1,6 @@
 """Writes the next segment: greedily, or by sampling with temperature, top-k and top-p."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,23 +14,33 @@ from seq2seq.tokenizer import EOS, OPENING
 
 @dataclass
 class _Draft:
+    start: Sequence[int]  # the tokens that it must begin with
     tokens: list[int] = field(default_factory=list)
     log_probabilities: list[float] = field(default_factory=list)  # before temperature and cuts
     features: list[Floats] = field(default_factory=list)
 
 
 def decode(
-    model: Model, context: Context, settings: DecodingSettings, count: int, rng: np.random.Generator
+    model: Model,
+    context: Context,
+    settings: DecodingSettings,
+    starts: Sequence[Sequence[int]],
+    rng: np.random.Generator,
 ) -> list[Continuation]:
-    """Write `count` continuations of `context` side by side, none of them empty."""
-    drafts = live = [_Draft() for _ in range(count)]
+    """Write a continuation of `context` from each of `starts`, side by side. None is empty."""
+    count = len(starts)
+    drafts = live = [_Draft(start) for start in starts]
     state = context.state.take(np.zeros(count, np.int64))
     probabilities = np.tile(context.probabilities, (count, 1))  # [live, V]
     features = np.tile(context.features[-1], (count, 1))  # [live, E]
     for length in range(1, settings.max_tokens + 1):
         for row, draft in zip(probabilities, live, strict=True):
-            row[_forbidden(draft.tokens, settings.no_repeat_ngram)] = -1
+            if length > len(draft.start):
+                row[_forbidden(draft.tokens, settings.no_repeat_ngram)] = -1
         chosen = choose(probabilities, settings, rng)
+        for at, draft in enumerate(live):
+            if length <= len(draft.start):
+                chosen[at] = draft.start[length - 1]
         scores = log(probabilities[np.arange(len(live)), chosen]).tolist()
         for draft, token, score, seen in zip(live, chosen.tolist(), scores, features, strict=True):
             draft.log_probabilities.append(score)

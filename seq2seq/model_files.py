@@ -4,9 +4,9 @@ import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
@@ -33,7 +33,7 @@ class _Versioned(BaseModel):
 class Manifest(_Versioned):
     network: NetworkSettings
     record: dict[str, Any]  # the caller's account of what the model was trained on
-    sha256: dict[str, str]
+    sha256: dict[Annotated[str, Field(pattern=r"^[a-z]+\.[a-z]+$")], str]  # names, never paths
 
 
 def write_model(

@@ -54,6 +54,13 @@ def split_words(text: str) -> list[str]:
     return words
 
 
+def tag(text: str) -> list[tuple[str, Sequence[str]]]:
+    """Return each morpheme of normalised `text` with its dictionary fields."""
+    with _TAGGER_LOCK:
+        runs = filter(str.strip, _RUNS.findall(text))
+        return [(node.surface, node.feature) for run in runs for node in _tagger()(run)]
+
+
 class Tokenizer:
     """A vocabulary of `pieces`, after the markers and the 256 bytes.
 

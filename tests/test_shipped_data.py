@@ -2,12 +2,13 @@ import json
 
 import pytest
 
-from bot.corpus.reading import read_dialogues
+from bot.blocklist import Blocklist
 from bot.detection.cases import judged_cases
 from bot.listener import prepare
 from bot.persona import has_broken_placeholder
-from bot.screening import is_offensive
+from bot.screening import is_obscene
 from bot.text import has_mask
+from tests.files import read_dialogues
 from tests.support import BASE_FOLDER, ROOT
 
 
@@ -16,7 +17,7 @@ def test_everyday_replies_are_many_varied_and_sayable(language, least):
     dialogues = read_dialogues(ROOT / "corpora" / "everyday" / language)
     replies = [prepare(reply.text) for each in dialogues for _, reply in each.pairs()]
     assert len(set(replies)) >= max(least, 0.95 * len(replies))
-    checks = (has_broken_placeholder, is_offensive, has_mask)
+    checks = (has_broken_placeholder, is_obscene, Blocklist().blocks, has_mask)
     assert [reply for reply in replies if any(check(reply) for check in checks)] == []
 
 

@@ -24,17 +24,18 @@ def evaluate(
     config: ConfigFile = None,
 ) -> None:
     """Score a model on a corpus, and measure its replies."""
-    from bot import evaluation, load_config
+    from bot import Bot, evaluation, load_config
     from bot.corpus.loading import load_for_evaluation
-    from bot.responder import Responder
+    from bot.record import read_record
 
     settings = load_config(model=model)
     corpus = load_for_evaluation(path, settings)
-    responder = Responder(_model_for(corpus.dialogues, settings), settings, seed=0)
-    scores = evaluation.evaluate(responder.listener.model, corpus.dialogues, corpus.background)
+    folder = _model_for(corpus.dialogues, settings)
+    bot = Bot(settings.model_copy(update={"model": str(folder.path)}), seed=0)
+    scores = evaluation.evaluate(folder.load_model(), corpus.dialogues, corpus.background)
     prompts = evaluation.prompts_of(corpus.dialogues, replies)
-    scores |= evaluation.measure_replies(prompts, [responder.respond(each) for each in prompts])
-    warnings = list(evaluation.diagnose(scores, responder.listener.language))
+    scores |= evaluation.measure_replies(prompts, [bot.respond(each) for each in prompts])
+    warnings = list(evaluation.diagnose(scores, read_record(folder).language))
     if as_json:
         print(json.dumps({"corpus": corpus.name, **scores, "warnings": warnings}))
         return

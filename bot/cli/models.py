@@ -1,5 +1,6 @@
 """`bot models`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,7 +18,7 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="As `bot models` lists
 
 @app.callback(invoke_without_command=True)
 def list_models(context: typer.Context, config: ConfigFile = None) -> None:
-    """List, choose and remove models."""
+    """List, choose, share and remove models."""
     if context.invoked_subcommand:
         return
     store = _store()
@@ -52,6 +53,39 @@ def remove(name: Name, config: ConfigFile = None) -> None:
     store.remove(name)
     print(f"Removed {name}.")
     _print_current(store)
+
+
+@app.command()
+def export(
+    name: Name,
+    file: Annotated[Path | None, typer.Argument(help="By default, NAME.zip.")] = None,
+    config: ConfigFile = None,
+) -> None:
+    """Write a model and its taught replies to one file."""
+    from bot import load_config
+    from bot.sharing import export_model
+    from bot.store import name_of
+    from bot.taught import Notebook
+
+    folder = _store().open(name)
+    file = file or Path(f"{name_of(folder)}.zip")
+    notice = export_model(folder, Notebook(load_config().data_folder).lessons(), file)
+    print(f"Wrote {file}. {notice}")
+
+
+@app.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(help="From `bot models export`.")],
+    name: Annotated[str | None, typer.Option(help="By default, the file's name.")] = None,
+    config: ConfigFile = None,
+) -> None:
+    """Add a model from an exported file."""
+    from bot.sharing import import_model
+
+    store = _store()
+    name = store.new_name(name, file.stem, bare=True)
+    import_model(file, store.model_folder(name))
+    print(f"Imported {name}. `bot models use {name}` makes it current.")
 
 
 def _store() -> "ModelStore":

@@ -25,3 +25,10 @@ ModelName = Annotated[
 CorpusPath = Annotated[
     Path, typer.Argument(metavar="PATH", help="A corpus card, folder, archive or file.")
 ]
+CorpusPaths = Annotated[
+    list[Path], typer.Argument(metavar="PATH...", help="Corpus cards, folders, archives or files.")
+]
+Speaker = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="In a LINE export or script, whose voice to take."),
+]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import ConfigFile
+from bot.cli.options import ConfigFile, Speaker
 from seq2seq.errors import UserError
 
 
@@ -18,6 +18,13 @@ def train(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(metavar="PATH...", help="Corpus cards, folders, archives or files."),
+    ] = None,
+    speaker: Speaker = None,
+    voice: Annotated[
+        bool | None,
+        typer.Option(
+            help="Whether small talk takes your corpus's voice. By default, if it is chat."
+        ),
     ] = None,
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Build a new vocabulary and network.")
@@ -36,16 +43,18 @@ def train(
     """Tune the base for the corpus's language, and make the result current."""
     from bot import load_config
 
-    settings = load_config(tuning={"epochs": epochs}, from_scratch={"epochs": epochs})
+    length = {"epochs": epochs}
+    settings = load_config(tuning=length, voice_tuning=length, from_scratch=length)
     if not paths and not resume:
         raise UserError("Name a corpus, as in `bot train corpora/dbdc`.")
     if model and (from_scratch or preset):
         raise UserError("--model names a model to tune. Leave it out to train from scratch.")
 
     from bot.training import job
+    from bot.training.plan import Mode, Wishes
 
     if resume:
         job.resume(paths or [], name, epochs, settings)
     else:
-        mode: job.Mode = "classic" if preset else "scratch" if from_scratch else "tune"
-        job.start(paths or [], mode, model, name, settings)
+        mode: Mode = "classic" if preset else "scratch" if from_scratch else "tune"
+        job.start(paths or [], Wishes(mode, model, name, speaker, voice, epochs), settings)

@@ -8,8 +8,7 @@ import urllib.request
 from pathlib import Path
 
 from bot.corpus.cards import Archive
-from bot.corpus.reading import read_dialogues
-from bot.dialogue import Dialogue
+from bot.corpus.reading import Reading, read_path
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
 
@@ -20,11 +19,11 @@ class UnavailableError(UserError):
     """No source gave the archive."""
 
 
-def read_archive(archive: Archive, cache: Path, mirror: str | None) -> list[Dialogue]:
+def read_archive(archive: Archive, cache: Path, mirror: str | None) -> Reading:
     """Read the cached copy, or download one. A download is cached only if it reads whole."""
     cached = cache / archive.name
     if cached.exists():
-        return read_dialogues(cached, archive.files)
+        return read_path(cached, archive.files)
     failures = []
     for url in [_mirrored(mirror, archive.name)] if mirror else archive.urls:
         logger.info("Fetching %s", url)
@@ -47,10 +46,10 @@ def _download(url: str, destination: Path) -> None:
         shutil.copyfileobj(response, file)
 
 
-def _read_download(path: Path, archive: Archive) -> list[Dialogue]:
+def _read_download(path: Path, archive: Archive) -> Reading:
     if archive.sha256 and hashlib.sha256(path.read_bytes()).hexdigest() != archive.sha256:
         raise ValueError("what came has the wrong checksum")
     try:
-        return read_dialogues(path, archive.files)
+        return read_path(path, archive.files)
     except UserError as error:
         raise ValueError("what came is not the whole archive") from error

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from bot.dialogue import BOT, USER, Dialogue, Turn
 from bot.files import validate
+from bot.text import REDACTED
 
 
 class _Utterance(BaseModel):
@@ -34,6 +35,6 @@ def read_chat(data: Any, where: str) -> Dialogue:
     for person, utterances in groupby(chat.utterances, lambda each: each.interlocutor_id):
         text = " ".join(utterance.text for utterance in utterances)
         text = re.sub(rf"[@＠](?:{nickname})\s*", "", text)
-        text = re.sub(rf"(?:{nickname})(?=さん|ちゃん|くん|君)", "<XX>", text)
+        text = re.sub(rf"(?:{nickname})(?=さん|ちゃん|くん|君)", REDACTED, text)
         turns.append(Turn(text, BOT if person == bot else USER))
     return Dialogue(chat.dialogue_id, turns)

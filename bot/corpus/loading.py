@@ -8,7 +8,9 @@ import corpora
 from bot.config import Config
 from bot.corpus.cards import CARD, Archive, Card, read_card
 from bot.corpus.download import UnavailableError, read_archive
-from bot.corpus.reading import read_dialogues
+from bot.corpus.reading import Reading, read_path
+from bot.corpus.skipped import Skipped
+from bot.corpus.transcripts import Casting
 from bot.dialogue import Dialogue
 from bot.text import clean
 from seq2seq.errors import UserError
@@ -24,34 +26,39 @@ class Corpus:
     validation: list[Dialogue] = field(default_factory=list)  # only where a card sets it aside
     card: Card | None = None
     background: bool = False
+    skipped: list[Skipped] = field(default_factory=list)
 
     @property
     def dialogues(self) -> list[Dialogue]:
         return self.training + self.validation
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it is the operator's. What is public or shipped has a card."""
+        return not self.card and not self.background
 
-def load_corpus(path: Path, config: Config) -> Corpus:
+
+def load_corpus(path: Path, config: Config, casting: Casting | None = None) -> Corpus:
     """Read everything at `path` that may be trained or validated on."""
     path = locate(path)
     corpus = Corpus(clean(path.resolve().name), path.resolve(), [])
-    if not (path / CARD).is_file():
-        return replace(corpus, training=read_dialogues(path))
-    card = read_card(path)
-    corpus = replace(corpus, name=clean(card.name or corpus.name), background=card.background)
-    if not card.archives:
-        return replace(corpus, training=read_dialogues(path), card=card)
+    card = read_card(path) if (path / CARD).is_file() else None
+    if card:
+        corpus = replace(corpus, name=clean(card.name or corpus.name), background=card.background)
+    if not card or not card.archives:
+        dialogues, skipped = read_path(path, casting=casting)
+        return replace(corpus, training=dialogues, card=card, skipped=skipped)
     try:
-        dialogues = _read_archives(card.archives, config)
+        dialogues, skipped = _read_archives(card.archives, config)
     except UnavailableError as error:
         if not card.starter:
             raise
         logger.warning("%s\nUsing the small, model-written starter set instead.", error)
-        return replace(
-            corpus, name=f"{corpus.name}-starter", training=read_dialogues(path / card.starter)
-        )
+        starter = read_path(path / card.starter).dialogues
+        return replace(corpus, name=f"{corpus.name}-starter", training=starter)
+    corpus = replace(corpus, card=card, skipped=skipped)
     if not (split := card.split):
-        return replace(corpus, training=dialogues, card=card)
-    corpus = replace(corpus, card=card)
+        return replace(corpus, training=dialogues)
     for dialogue in dialogues:
         if not dialogue.id.isdecimal():
             raise UserError(f"The dialogue ids are not numbers. Remove `split` from {path / CARD}.")
@@ -67,7 +74,7 @@ def load_for_evaluation(path: Path, config: Config) -> Corpus:
     """Return a card's test or validation set, or else all dialogues."""
     path = locate(path)
     if (path / CARD).is_file() and (card := read_card(path)).test_archives:
-        test = _read_archives(card.test_archives, config)
+        test = _read_archives(card.test_archives, config).dialogues
         return Corpus(f"{path.resolve().name} (test set)", path, [], test, card, card.background)
     corpus = load_corpus(path, config)
     if corpus.validation:
@@ -82,17 +89,17 @@ def locate(path: Path) -> Path:
     return packaged if is_packaged else path
 
 
-def _read_archives(archives: tuple[Archive, ...], config: Config) -> list[Dialogue]:
+def _read_archives(archives: tuple[Archive, ...], config: Config) -> Reading:
     cache = config.data_folder / "corpora"
     try:
-        return [
-            each
-            for archive in archives
-            for each in read_archive(archive, cache, config.corpus_mirror)
-        ]
+        readings = [read_archive(archive, cache, config.corpus_mirror) for archive in archives]
     except UnavailableError as error:
         names = " and ".join(archive.name for archive in archives)
         raise UnavailableError(
             f"{error}\nPut {names} in {cache}, or set BOT_CORPUS_MIRROR to a folder or URL that "
             "has the files, and run this again."
         ) from error
+    return Reading(
+        [dialogue for each in readings for dialogue in each.dialogues],
+        [skipped for each in readings for skipped in each.skipped],
+    )

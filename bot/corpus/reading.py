@@ -1,81 +1,74 @@
-"""Finds the dialogues in a file, folder or archive, whatever their format."""
+"""Gathers the dialogues of a file, folder or archive, and what was left out."""
 
-import logging
+from collections import defaultdict
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-from bot.corpus import chitchat, dbdc, human_chat, json_lines, self_dialogue
+from bot.corpus import parallel, self_dialogue
 from bot.corpus.cards import CARD
+from bot.corpus.formats import SUFFIXES, read_file
+from bot.corpus.skipped import Skipped, describe
 from bot.corpus.sources import SourceFile, source_files
+from bot.corpus.transcripts import Casting
 from bot.dialogue import Dialogue
-from bot.files import decode_text, parse_json
 from seq2seq.errors import UserError
 
-logger = logging.getLogger(__name__)
+_FORMATS = (
+    "Give a table with a request and a response column (CSV, TSV, xlsx), JSON Lines, ChatterBot "
+    "YAML, a LINE export, request.txt with response.txt, or DBDC logs."
+)
 
 
-def read_dialogues(path: Path, pattern: str = "*") -> list[Dialogue]:
+class Reading(NamedTuple):
+    dialogues: list[Dialogue]
+    skipped: list[Skipped]
+
+
+def read_path(path: Path, pattern: str = "*", casting: Casting | None = None) -> Reading:
     """Read the files whose path inside `path` matches `pattern`, in order of name."""
     if not path.exists():
         raise UserError(f"There is no file or folder {path}. Check the path.")
-    found: dict[PurePosixPath, list[Dialogue]] = {}
-    skipped: list[PurePosixPath] = []
+    casting = casting or Casting()
+    found: dict[PurePosixPath, list[Dialogue | Skipped]] = {}
+    sides = defaultdict[PurePosixPath, dict[str, SourceFile]](dict)
     blocked: set[str] = set()
 
-    def wanted(name: PurePosixPath) -> bool:
+    def wanted(name: PurePosixPath, where: str) -> bool:
         if name.name == self_dialogue.BLOCKED_WORKERS:
             return True
         if name.name == CARD or not fnmatchcase(str(name), pattern):
             return False
-        if not (known := name.suffix.lower() in (".json", ".jsonl", ".csv")):
-            skipped.append(name)
-        return known
+        if name.suffix.lower() not in SUFFIXES:
+            found[name] = [Skipped(where, None, "not a format that holds dialogues")]
+        return name.suffix.lower() in SUFFIXES
 
-    for file in source_files(path, wanted):
+    for file in (each for part in parallel.both_sides(path) for each in source_files(part, wanted)):
         if file.name.name == self_dialogue.BLOCKED_WORKERS:
-            blocked.update(decode_text(file.content, file.where).split())
-            continue
-        found[file.name] = _read_file(file)
-        if not found[file.name]:
-            skipped.append(file.name)
-    dialogues = [
-        each
-        for name in sorted(found)
-        if _revised(name) not in found
-        for each in found[name]
-        if self_dialogue.worker_of(each) not in blocked
-    ]
-    if not any(dialogue.has_reply for dialogue in dialogues):
-        raise UserError(
-            f"{path} holds no dialogue of two turns or more. Give DBDC logs (*.log.json) or JSON "
-            "Lines (*.jsonl, one list of turns a line), alone or in a folder, zip or tar archive."
-        )
-    if skipped:
-        names = ", ".join(name.name for name in sorted(skipped)[:5]) + ", …" * (len(skipped) > 5)
-        logger.info(
-            "Files in %s that are not dialogues, left out (%d): %s", path, len(skipped), names
-        )
-    return dialogues
-
-
-def _read_file(file: SourceFile) -> list[Dialogue]:
-    if file.name.suffix.lower() == ".csv":
-        return self_dialogue.read_batch(file)
-    text = decode_text(file.content, file.where)
-    if file.name.suffix.lower() == ".jsonl":
-        return json_lines.read_lines(text, file.where)
-    data = parse_json(text, file.where)
-    keys = data if isinstance(data, dict) else {}
-    name = file.name.name.lower()
-    if name.endswith(".log.json") or ("turns" in keys and not name.endswith(".labels.json")):
-        dialogue = dbdc.read_log(data, file.where)
-        return [dialogue._replace(id=dialogue.id or file.name.name.split(".")[0])]
-    if "utterances" in keys:
-        return [human_chat.read_chat(data, file.where)]
-    return chitchat.read_chats(data, file.where) if name == "dataset.json" and keys else []
+            blocked.update(file.text().split())
+        elif side := parallel.side_of(file.name):
+            sides[file.name.parent][side] = file
+        else:
+            nothing = Skipped(file.where, None, "no dialogues in it")
+            found[file.name] = list(read_file(file, casting)) or [nothing]
+    found |= {folder: list(parallel.read_parallel(files)) for folder, files in sides.items()}
+    reading = Reading([], [])
+    for name in sorted(found):
+        for each in () if _revised(name) in found else found[name]:
+            if isinstance(each, Skipped):
+                reading.skipped.append(each)
+            elif self_dialogue.worker_of(each) in blocked:
+                reading.skipped.append(Skipped(str(path), None, "the blocked workers' rows"))
+            else:
+                reading.dialogues.append(each)
+    if not any(dialogue.has_reply for dialogue in reading.dialogues):
+        problem = f"{path} holds no dialogue of two turns or more. {_FORMATS}"
+        raise UserError("\n".join([problem, *describe(reading.skipped, limit=10)]))
+    return reading
 
 
 def _revised(name: PurePosixPath) -> PurePosixPath | None:
     """DBDC3 holds each dialogue twice: return where the later copy of this one would be."""
-    parts = ["dbdc3_revised" if part == "dbdc3" else part for part in name.parts]
-    return PurePosixPath(*parts) if "dbdc3" in name.parts else None
+    if "dbdc3" not in name.parts:
+        return None
+    return PurePosixPath(*("dbdc3_revised" if part == "dbdc3" else part for part in name.parts))

@@ -1,24 +1,28 @@
 """Lists the files in a file, folder, zip or tar archive, without unpacking anything to disk."""
 
-import functools
 import io
+import lzma
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
+from bot.files import decode_text
 from seq2seq.errors import UserError
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_TOTAL_BYTES = 2 * 2**30
+_TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 
 # zipfile raises RuntimeError for a password, and NotImplementedError for a rare compression.
 _ARCHIVE_FAULTS = (
     zipfile.BadZipFile,
     tarfile.TarError,
     zlib.error,
+    lzma.LZMAError,
     EOFError,
     RuntimeError,
     OSError,
@@ -30,6 +34,13 @@ class SourceFile(NamedTuple):
     where: str  # for messages
     content: bytes
 
+    @property
+    def suffix(self) -> str:
+        return self.name.suffix.lower()
+
+    def text(self) -> str:
+        return decode_text(self.content, self.where)
+
 
 class _Entry(NamedTuple):
     name: str
@@ -37,17 +48,18 @@ class _Entry(NamedTuple):
     open: Callable[[], IO[bytes] | None]
 
 
-def source_files(path: Path, wanted: Callable[[PurePosixPath], bool]) -> Iterator[SourceFile]:
-    """Yield each `wanted` file at `path`. Hidden files, such as macOS adds to zips, are not."""
+def source_files(
+    path: Path, wanted: Callable[[PurePosixPath, str], bool] = lambda *_: True, is_zip: bool = False
+) -> Iterator[SourceFile]:
+    """Yield each `wanted` file at `path`. Those that macOS and Excel hide beside them are not."""
     total = 0
     try:
-        for entry in _entries(path):
+        for entry in _zip_entries(path) if is_zip else _entries(path):
             name = PurePosixPath(entry.name.replace("\\", "/"))
-            if any(part.startswith(".") and part != ".." for part in name.parts) or not wanted(
-                name
-            ):
-                continue
             where = str(path if entry.name == path.name and path.is_file() else path / name)
+            is_hidden = any(part.startswith((".", "~$")) and part != ".." for part in name.parts)
+            if is_hidden or not wanted(name, where):
+                continue
             total += entry.size
             if entry.size > MAX_FILE_BYTES or total > MAX_TOTAL_BYTES:
                 raise UserError(
@@ -62,19 +74,24 @@ def source_files(path: Path, wanted: Callable[[PurePosixPath], bool]) -> Iterato
 
 
 def _entries(path: Path) -> Iterator[_Entry]:
-    if path.is_file() and path.name.lower().endswith(".zip"):
-        with zipfile.ZipFile(path) as zipped:
-            for info in zipped.infolist():
-                if not info.is_dir():
-                    yield _Entry(
-                        info.filename, info.file_size, functools.partial(zipped.open, info)
-                    )
-    elif path.is_file() and path.name.lower().endswith((".tar", ".tar.gz", ".tgz")):
+    if path.is_dir():
+        for file in filter(Path.is_file, path.rglob("*")):
+            place = file.relative_to(path)
+            folder = place if file.name.lower().endswith((".zip", *_TARS)) else place.parent
+            for entry in _entries(file):
+                yield entry._replace(name=f"{folder.as_posix()}/{entry.name}")
+    elif path.name.lower().endswith(".zip"):
+        yield from _zip_entries(path)
+    elif path.name.lower().endswith(_TARS):
         with tarfile.open(path) as tar:
             for member in filter(tarfile.TarInfo.isfile, tar):
-                yield _Entry(member.name, member.size, functools.partial(tar.extractfile, member))
-    else:
-        root, files = (path, path.rglob("*")) if path.is_dir() else (path.parent, iter([path]))
-        for file in filter(Path.is_file, files):
-            name = file.relative_to(root).as_posix()
-            yield _Entry(name, file.stat().st_size, functools.partial(io.FileIO, file))
+                yield _Entry(member.name, member.size, partial(tar.extractfile, member))
+    elif path.is_file():
+        yield _Entry(path.name, path.stat().st_size, partial(io.FileIO, path))
+
+
+def _zip_entries(path: Path) -> Iterator[_Entry]:
+    with zipfile.ZipFile(path) as zipped:
+        for info in zipped.infolist():
+            if not info.is_dir():
+                yield _Entry(info.filename, info.file_size, partial(zipped.open, info))

@@ -4,53 +4,48 @@ import logging
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 from bot.config import Config
-from bot.corpus.loading import load_corpus, locate
-from bot.detection.detector import DETECTOR_GRAPH, DETECTOR_WEIGHTS
+from bot.corpus.loading import locate
+from bot.corpus.summary import load_and_tell
 from bot.files import parse_json, validate
 from bot.language import chat_language
-from bot.recall import RECALL
 from bot.store import BASES, ModelStore
+from bot.taught import Notebook
 from bot.training.comparison import compare
-from bot.training.plan import Plan, language_of_corpora, plan_from_scratch, plan_tuning
+from bot.training.plan import Plan, Wishes, language_of_corpora, plan_from_scratch, plan_tuning
 from bot.training.run import run
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
 from seq2seq.hardware import choose_device
-from seq2seq.model_files import GRAPH, LOSS_PLOT, MANIFEST, VOCABULARY, WEIGHTS, ModelFolder
+from seq2seq.model_files import LOSS_PLOT, MANIFEST, ModelFolder
 from seq2seq.training import DivergedError
 
 logger = logging.getLogger(__name__)
 
-Mode = Literal["tune", "scratch", "classic"]
-
 _PLAN = "plan.json"
 _BASE_COPY = "base"
-_TUNED_FILES = (VOCABULARY, GRAPH, WEIGHTS, RECALL, DETECTOR_GRAPH, DETECTOR_WEIGHTS)
 
 
-def start(
-    paths: Sequence[Path], mode: Mode, base: str | None, name: str | None, config: Config
-) -> None:
+def start(paths: Sequence[Path], wishes: Wishes, config: Config) -> None:
     store = ModelStore(config.data_folder)
     choose_device(config.device)  # refuse a missing device before the slow part
-    corpora = [load_corpus(path, config) for path in paths]
-    name = store.new_name(name, corpora[0].name)
+    corpora = load_and_tell(paths, config, wishes.speaker, for_training=True)
+    taught = [lesson.dialogue() for lesson in Notebook(config.data_folder).lessons()]
+    name = store.new_name(wishes.name, corpora[0].name)
     with store.claim(name):
         tuned = None
-        if mode == "tune":
-            tuned = store.open(base or BASES[chat_language(language_of_corpora(corpora))])
-            plan = plan_tuning(corpora, tuned, config)
+        if wishes.mode == "tune":
+            tuned = store.open(wishes.base or BASES[chat_language(language_of_corpora(corpora))])
+            plan = plan_tuning(corpora, taught, tuned, config, wishes)
         else:
-            plan = plan_from_scratch(corpora, config, classic=mode == "classic")
+            plan = plan_from_scratch(corpora, taught, config, classic=wishes.mode == "classic")
         with staged(store.run_folder(name)) as draft:
             draft.mkdir()
             (draft / _PLAN).write_text(plan.model_dump_json(), "utf-8")
             if tuned:  # the original may be removed or upgraded before the run is resumed
                 (draft / _BASE_COPY).mkdir()
-                for file in filter(tuned.has, _TUNED_FILES):
+                for file in tuned.manifest.sha256.keys() - {LOSS_PLOT}:
                     (draft / _BASE_COPY / file).write_bytes(tuned.read(file))
                 shutil.copyfile(tuned.path / MANIFEST, draft / _BASE_COPY / MANIFEST)
         _finish(name, plan, store, config)

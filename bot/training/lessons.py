@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from bot.language import Language, language_of
 from bot.listener import MAX_TURN_CHARACTERS, prepare
 from bot.recall import Exchange
 from bot.screening import screened
-from bot.text import clean, has_mask
+from bot.text import clean, has_mask, is_redacted, one_line
 from seq2seq.errors import UserError
 from seq2seq.sequences import Segment
 
@@ -35,6 +35,8 @@ class Lessons(BaseModel):
     showcase: list[Dialogue]  # for the final figures: validation's, or without any, training's
 
     exchanges: list[Exchange] = []  # to recall
+    answers: list[Exchange] = []  # to give outright
+    voice: dict[str, float] = {}
     cases: list[Case] = []  # for the detector
 
     def texts(self) -> Iterator[str]:
@@ -66,17 +68,10 @@ def make_lessons(
         training=list(map(document, training)),
         validation=list(map(document, validation)),
         showcase=[_rewritten(each.dialogue, clean) for each in shown],
-        exchanges=[
-            exchange
-            for corpus in corpora
-            if not corpus.background
-            for dialogue in corpus.training
-            for exchange in _exchanges(dialogue)
-        ],
         cases=voted_cases(dialogue for corpus in corpora for dialogue in corpus.training),
     )
     weights = [segment.weight for document in lessons.training for segment in document[1:]]
-    if not any(weights):
+    if not any(weights) and not answers_of(corpora):
         raise UserError(
             "The corpus has no reply to learn from: each is blank, holds a masked name or was "
             "voted down. Add dialogues with good replies."
@@ -89,6 +84,26 @@ def make_lessons(
         len(validation),
     )
     return lessons
+
+
+def answers_of(corpora: Sequence[Corpus]) -> list[Exchange]:
+    """Return the operator's pairs. A reply with votes is some system's, not the operator's."""
+    return [
+        exchange
+        for exchange, reply in _exchanges(
+            d for each in corpora if each.is_own for d in each.training
+        )
+        if not reply.votes and not is_redacted(reply.text)
+    ]
+
+
+def candidates_of(dialogues: Iterable[Dialogue]) -> list[Exchange]:
+    """Return the exchanges whose replies may compete with the drafts."""
+    return [
+        exchange._replace(reply=clean(reply.text))
+        for exchange, reply in _exchanges(dialogues)
+        if _weight(reply) and len(exchange.reply) <= MAX_TURN_CHARACTERS
+    ]
 
 
 def keep_language(corpus: Corpus, language: Language) -> Corpus:
@@ -106,7 +121,11 @@ def keep_language(corpus: Corpus, language: Language) -> Corpus:
             "own with --from-scratch."
         )
     if left_out := len(corpus.dialogues) - len(training) - len(validation):
-        logger.warning("Leaving out %d dialogues that are not in the model's language.", left_out)
+        logger.warning(
+            "Leaving out %d dialogues that are not in the model's language.%s",
+            left_out,
+            " Their requests still get their replies." * corpus.is_own,
+        )
     return replace(corpus, training=training, validation=validation)
 
 
@@ -141,13 +160,15 @@ def _rewritten(dialogue: Dialogue, change: Callable[[str], str]) -> Dialogue:
     return Dialogue(clean(dialogue.id), turns)
 
 
-def _exchanges(dialogue: Dialogue) -> Iterator[Exchange]:
-    texts = [prepare(text) for text in dialogue.texts]
-    for at, (request, reply) in enumerate(pairwise(dialogue.turns)):
-        is_pair = (request.speaker, reply.speaker) == (USER, BOT)
-        if is_pair and _weight(reply) and len(clean(reply.text)) <= MAX_TURN_CHARACTERS:
-            earlier = " ".join(texts[max(0, at - _RECALLED_TURNS) : at])
-            yield Exchange(earlier, texts[at], clean(reply.text))
+def _exchanges(dialogues: Iterable[Dialogue]) -> Iterator[tuple[Exchange, Turn]]:
+    """Yield each answered request with its reply as written, and the reply's turn."""
+    for dialogue in dialogues:
+        texts = [prepare(text) for text in dialogue.texts[:-1]]
+        for at, (request, reply) in enumerate(pairwise(dialogue.turns)):
+            is_pair = (request.speaker, reply.speaker) == (USER, BOT)
+            if is_pair and texts[at] and (text := one_line(reply.text)):
+                earlier = " ".join(texts[max(0, at - _RECALLED_TURNS) : at])
+                yield Exchange(earlier, texts[at], text), reply
 
 
 def _weight(turn: Turn) -> float:

@@ -1,19 +1,28 @@
 """Everything that a run needs, fixed before its first step so that resuming is exact."""
 
+import logging
+import math
+import random
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from bot.answers import updated
 from bot.config import Config
 from bot.corpus.loading import Corpus
-from bot.dialogue import BOT, OTHER, texts_of
-from bot.language import Language, language_of
+from bot.detection.cases import voted_cases
+from bot.dialogue import BOT, OTHER, Dialogue, texts_of
+from bot.language import Language, chat_language, language_of
 from bot.listener import prepare
-from bot.recall import read_exchanges
+from bot.recall import ANSWERS, Exchange, Recall, read_exchanges
 from bot.record import CorpusRecord, Record, read_record
 from bot.training.lessons import (
     Lessons,
+    answers_of,
+    candidates_of,
     chained,
     keep_language,
     make_lessons,
@@ -21,9 +30,14 @@ from bot.training.lessons import (
     weigh_every_reply,
 )
 from bot.training.replay import replay
+from bot.voice import is_small_talk, learn_voice, read_voice
 from seq2seq.model_files import WEIGHTS, ModelFolder
 from seq2seq.settings import NetworkSettings, TrainingSettings
 from seq2seq.tokenizer import Tokenizer
+
+logger = logging.getLogger(__name__)
+
+Mode = Literal["tune", "scratch", "classic"]
 
 _CLASSIC_NETWORK = {
     "embedding_size": 100,
@@ -34,6 +48,8 @@ _CLASSIC_NETWORK = {
 }
 _CLASSIC_TRAINING = {"optimizer": "adamw", "weight_decay": 0.0, "dropout": 0.0}
 _MAX_REPLAY_TOKENS = 200_000
+_MAX_LEARNED_ROWS = 2000
+_ENOUGH_TOKENS_FOR_A_VOICE = 150_000
 
 
 class Plan(BaseModel):
@@ -51,23 +67,55 @@ class Plan(BaseModel):
         return list(islice(filter(None, requests), count))
 
 
+class Wishes(NamedTuple):
+    """What the command line asks for. None leaves the choice to the plan."""
+
+    mode: Mode = "tune"
+    base: str | None = None
+    name: str | None = None
+    speaker: str | None = None
+    voice: bool | None = None
+    epochs: int | None = None
+
+
 def language_of_corpora(corpora: Sequence[Corpus]) -> Language:
     return language_of(texts_of(dialogue for corpus in corpora for dialogue in corpus.training))
 
 
-def plan_tuning(corpora: Sequence[Corpus], base: ModelFolder, config: Config) -> Plan:
+def plan_tuning(
+    corpora: Sequence[Corpus],
+    taught: Sequence[Dialogue],
+    base: ModelFolder,
+    config: Config,
+    wishes: Wishes,
+) -> Plan:
     base.read(WEIGHTS)  # refuse damaged weights before the slow part
-    model, parent = base.load_model(), read_record(base)
+    model, parent, inherited = base.load_model(), read_record(base), read_exchanges(base)
+    answers = answers_of(corpora)
     corpora = [keep_language(corpus, parent.language) for corpus in corpora]
+    everyday = Recall(inherited, parent.language)
+    chats = [each for each in corpora if each.is_own and _gives_voice(each, everyday, wishes)]
+    sheets = [each for each in corpora if each.is_own and each not in chats]
+    settings = config.voice_tuning if chats else config.tuning
     other_voice = min(OTHER, model.settings.speakers - 1)
-    lessons = make_lessons(corpora, weigh_by_votes, config.tuning.seed, other_voice)
-    lessons.exchanges = list(dict.fromkeys(lessons.exchanges + read_exchanges(base)))
+    learned = [_sample(each, settings.seed) if each in sheets else each for each in corpora]
+    lessons = make_lessons(learned, weigh_by_votes, settings.seed, other_voice)
+    _add_taught(lessons, taught, parent.language)
+    # An answer to one question is no candidate for another.
+    own = _candidates([each for each in corpora if each not in sheets])
+    own += candidates_of(d for each in sheets for d in each.training if d.has_votes)
+    lessons.exchanges = list(dict.fromkeys(own + inherited))
+    lessons.answers = updated(read_exchanges(base, ANSWERS), answers)
+    lessons.voice = learn_voice(_candidates(chats), inherited) if chats else read_voice(base).marks
+    tokens = sum(len(model.tokenizer.encode(text)) + 1 for text in lessons.texts())
     if not model.settings.reverse_request:  # such a model cannot write both sides
-        tokens = sum(len(model.tokenizer.encode(text)) + 1 for text in lessons.texts())
-        tokens_replayed = min(tokens * config.tuning.replay, _MAX_REPLAY_TOKENS)
         # Where the corpus gives the bot a new voice, rehearsing the old one would work against it.
-        voices = [other_voice] if lessons.own_documents() else [other_voice, BOT]
-        lessons.training += replay(model, voices, tokens_replayed, config.tuning.seed)
+        voices = [other_voice] if chats or own else [other_voice, BOT]
+        tokens_replayed = min(tokens * settings.replay, _MAX_REPLAY_TOKENS)
+        lessons.training += replay(model, voices, tokens_replayed, settings.seed)
+    if chats and not wishes.epochs:
+        enough = math.ceil(_ENOUGH_TOKENS_FOR_A_VOICE / tokens)
+        settings = settings.model_copy(update={"epochs": min(settings.epochs, enough)})
     return Plan(
         sources=[corpus.path.as_uri() for corpus in corpora],
         record=Record(
@@ -76,20 +124,25 @@ def plan_tuning(corpora: Sequence[Corpus], base: ModelFolder, config: Config) ->
             inherited_corpora=parent.inherited_corpora + parent.corpora,
         ),
         network=model.settings,
-        settings=config.tuning,
+        settings=settings,
         pieces=model.tokenizer.pieces,
         lessons=lessons,
     )
 
 
-def plan_from_scratch(corpora: Sequence[Corpus], config: Config, classic: bool) -> Plan:
+def plan_from_scratch(
+    corpora: Sequence[Corpus], taught: Sequence[Dialogue], config: Config, classic: bool
+) -> Plan:
     seed, language = config.from_scratch.seed, language_of_corpora(corpora)
     has_both_voices = not classic and {corpus.background for corpus in corpora} == {True, False}
     other_voice = OTHER if has_both_voices else BOT
     weigh = weigh_every_reply if classic else weigh_by_votes
     lessons = make_lessons(corpora, weigh, seed, other_voice)
     if classic:
-        lessons.exchanges, lessons.cases = [], []
+        lessons.cases = []
+    else:
+        lessons.exchanges, lessons.answers = _candidates(corpora), answers_of(corpora)
+        _add_taught(lessons, taught, language)
     if has_both_voices:
         lessons.training += chained(lessons.own_documents(), seed)
     build = Tokenizer.build_subwords if language == "en" else Tokenizer.build
@@ -104,6 +157,39 @@ def plan_from_scratch(corpora: Sequence[Corpus], config: Config, classic: bool) 
         pieces=tokenizer.pieces,
         lessons=lessons,
     )
+
+
+def _gives_voice(corpus: Corpus, everyday: Recall, wishes: Wishes) -> bool:
+    if wishes.voice is not None:
+        return wishes.voice
+    if is_small_talk(corpus.training, everyday):
+        logger.info("%s is chat: small talk will take its voice, unless --no-voice.", corpus.name)
+        return True
+    logger.info("%s is not chat: small talk keeps the base's voice, unless --voice.", corpus.name)
+    return False
+
+
+def _candidates(corpora: Sequence[Corpus]) -> list[Exchange]:
+    return candidates_of(d for each in corpora if not each.background for d in each.training)
+
+
+def _sample(sheet: Corpus, seed: int) -> Corpus:
+    """The network needs only a sheet's words and manner: the answers themselves are stored."""
+    if len(sheet.training) <= _MAX_LEARNED_ROWS:
+        return sheet
+    logger.info(
+        "All of %s is stored; %d rows of it tune the network.", sheet.name, _MAX_LEARNED_ROWS
+    )
+    return replace(sheet, training=random.Random(seed).sample(sheet.training, _MAX_LEARNED_ROWS))
+
+
+def _add_taught(lessons: Lessons, taught: Sequence[Dialogue], language: Language) -> None:
+    """They are learned, but not stored in the model, so that they can still be undone."""
+    wanted = chat_language(language)
+    if fitting := [each for each in taught if chat_language(language_of(each.texts)) == wanted]:
+        logger.info("Adding %d taught replies and votes.", len(fitting))
+        lessons.training += map(weigh_by_votes, fitting)
+        lessons.cases += voted_cases(fitting)
 
 
 def _describe(corpora: Sequence[Corpus]) -> list[CorpusRecord]:

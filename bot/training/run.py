@@ -11,9 +11,10 @@ from tqdm import tqdm
 from bot.detection.detector import DETECTOR_GRAPH, DETECTOR_WEIGHTS
 from bot.detection.training import MIN_VOTED_REPLIES, train_detector
 from bot.listener import Listener
-from bot.recall import RECALL, serialize_exchanges
+from bot.recall import ANSWERS, RECALL, serialize_exchanges
 from bot.text import clean
 from bot.training.plan import Plan
+from bot.voice import VOICE, Voice
 from seq2seq.decoding import decode
 from seq2seq.export import eager_graph
 from seq2seq.graph import load_graph
@@ -66,6 +67,10 @@ def _extras(plan: Plan, model: Model, base: ModelFolder | None) -> dict[str, byt
     """Return the files for recall and for the detector, which without votes stays the base's."""
     exchanges, cases = plan.lessons.exchanges, plan.lessons.cases
     files = {RECALL: serialize_exchanges(exchanges)} if exchanges else {}
+    if plan.lessons.answers:
+        files[ANSWERS] = serialize_exchanges(plan.lessons.answers)
+    if plan.lessons.voice:
+        files[VOICE] = Voice(plan.lessons.voice).serialize()
     if base and base.has(DETECTOR_GRAPH):
         files |= {name: base.read(name) for name in (DETECTOR_GRAPH, DETECTOR_WEIGHTS)}
     if len(cases) >= (1 if DETECTOR_GRAPH in files else MIN_VOTED_REPLIES):
@@ -93,6 +98,6 @@ def _describe(report: EpochReport, plan: Plan, model: Model) -> str:
     greedy, listener = DecodingSettings(temperature=0), Listener(model, [], plan.record.language)
     for prompt in plan.prompts():
         context = listener.listen([prompt]).context
-        (draft,) = decode(model, context, greedy, 1, np.random.default_rng())
+        (draft,) = decode(model, context, greedy, [[]], np.random.default_rng())
         lines.append(f"  {prompt} → {clean(model.tokenizer.decode(draft.tokens))}")
     return "\n".join(lines)

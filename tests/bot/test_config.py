@@ -46,7 +46,7 @@ def test_reads_japanese_in_the_usual_encodings(encoding):
         ("temperature: 1", "the nearest is `replies.temperature`"),
         ("histroy: {}", "the nearest is `history`"),
         ("device: cude", "`device` is 'cude'.*the nearest is 'cuda'"),
-        ("replies: {top_p: 2}", "`replies.top_p` is 2, but should be less than or equal to 1"),
+        ("replies: {top_p: 2}", "`replies.top_p` is '2', but should be less than or equal to 1"),
         ("replies: {drafts: many}", "`replies.drafts` is 'many'.*integer"),
         ("fallbacks: {no_reply: []}", "`fallbacks.no_reply`.*at least 1"),
         ("fallbacks: {no_reply: [' ']}", "`fallbacks.no_reply.0`.*not be blank"),

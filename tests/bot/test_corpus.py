@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot import UserError
-from bot.corpus.reading import read_dialogues
 from bot.dialogue import BOT, USER, Turn, Votes
+from tests.files import read_dialogues, texts_of, write
 from tests.support import STARTER, dbdc_log, json_lines, run_bot
 
 LOG = dbdc_log(("S", "こんにちは"), ("U", "猫が好きです"), ("S", "可愛いですよね", "OOTX"))
@@ -21,17 +21,6 @@ ANY_JSON = st.recursive(
         | st.dictionaries(st.sampled_from(["turns", "speaker", "utterance", "utterances"]), inner)
     ),
 )
-
-
-def write(name, content):
-    path = Path(name)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return path
-
-
-def texts_of(path):
-    return [dialogue.texts for dialogue in read_dialogues(Path(path))]
 
 
 def test_reads_speakers_and_votes():
@@ -65,7 +54,8 @@ def test_what_is_not_a_dialogue_is_left_out_and_named():
     write("logs/notes.txt", "memo")
     result = run_bot("corpus", "show", "logs")
     assert result.stdout == json_lines([TEXTS])
-    assert "a.labels.json, notes.txt" in result.stderr
+    assert result.stderr.count("Skipped") == 2
+    assert "a.labels.json: no dialogues in it" in result.stderr
 
 
 def test_dbdc3_dialogues_are_read_once_in_their_revised_form():

@@ -2,7 +2,7 @@ import csv
 import json
 from pathlib import Path
 
-from bot.corpus.reading import read_dialogues
+from tests.files import read_dialogues
 
 
 def test_self_dialogue_is_read_in_number_order_without_rejected_or_blocked_rows():
@@ -12,7 +12,6 @@ def test_self_dialogue_is_read_in_number_order_without_rejected_or_blocked_rows(
     people = [["A", "Approved", ""], ["A", "Rejected", ""], ["A", "Submitted", "x"], ["B", "", ""]]
     Path("data").mkdir()
     Path("data/blocked_workers.txt").write_text("B\n", "utf-8")
-    Path("data/other.csv").write_bytes(b"\xff\xfe\x00,b\n")
     with Path("data/batch.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([header, *([*each, *said] for each in people)])
     (dialogue,) = read_dialogues(Path("data"))

@@ -6,7 +6,14 @@ import pytest
 from bot import UserError
 from bot.corpus.loading import Corpus
 from bot.dialogue import BOT, OTHER, USER, Dialogue, Turn, Votes, alternate
-from bot.training.lessons import keep_language, make_lessons, weigh_by_votes, weigh_every_reply
+from bot.training.lessons import (
+    answers_of,
+    candidates_of,
+    keep_language,
+    make_lessons,
+    weigh_by_votes,
+    weigh_every_reply,
+)
 
 VOTED = Dialogue(
     "1",
@@ -61,16 +68,16 @@ def test_public_corpora_are_screened_never_recalled_and_not_the_bots_voice():
     corpora = [replace(public, background=True), corpus_of([["Hi", "Hello", "Tea?", "Yes"]])]
     lessons = make_lessons(corpora, weigh_by_votes, seed=0)
     assert lessons.training[0] == [
-        ("Call ** or **", USER, 0),
-        ("I will, you **", OTHER, 0),
+        ("Call <XX> or <XX>", USER, 0),
+        ("<XX>", OTHER, 0),
         ("Bye", USER, 1),
         ("Bye now", OTHER, 1),
     ]
     assert lessons.own_documents() == lessons.training[1:]
-    assert lessons.exchanges == [("", "Hi", "Hello"), ("Hi Hello", "Tea?", "Yes")]
+    assert answers_of(corpora) == [("", "Hi", "Hello"), ("Hi Hello", "Tea?", "Yes")]
 
 
 def test_voted_down_replies_teach_the_detector_and_are_never_recalled():
     lessons = make_lessons([Corpus("voted", Path("voted"), [VOTED])], weigh_by_votes, seed=0)
-    assert [exchange.reply for exchange in lessons.exchanges] == ["可愛いですね"]
+    assert [exchange.reply for exchange in candidates_of([VOTED])] == ["可愛いですね"]
     assert lessons.cases[-1].replies["スイカです"].votes == (1, 1, 2)

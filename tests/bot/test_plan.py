@@ -17,8 +17,8 @@ def speakers(plan):
 
 def test_public_and_own_dialogues_together_get_two_voices():
     public, own = corpus(["How old are you?", "I am 19"], True), corpus(["Hi", "Hello"], False)
-    both = plan_from_scratch([public, own], Config(), classic=False)
+    both = plan_from_scratch([public, own], [], Config(), classic=False)
     assert (both.record.language, both.network.speakers, speakers(both)) == ("en", 3, {BOT, OTHER})
     assert max(map(len, both.lessons.training)) == 8  # the own dialogues, chained
-    alone = plan_from_scratch([public], Config(), classic=False)
+    alone = plan_from_scratch([public], [], Config(), classic=False)
     assert (alone.network.speakers, speakers(alone)) == (2, {BOT})

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from bot import load_config
+from bot.responder import Responder
 from bot.store import ModelStore
 from tests.support import BOT, STARTER, json_lines, run_bot
 
@@ -49,8 +51,8 @@ def test_without_the_archives_it_says_so_and_tunes_on_the_starter_set(home):
 def test_a_new_model_learns_its_corpus(tiny_config, home, flags, hidden_size):
     Path("shop.jsonl").write_text(json_lines(PAIRS * 8), "utf-8")
     run_bot("train", "shop.jsonl", "--name", "shop", *flags)
-    replies = run_bot("reply", stdin=json_lines(pair[:1] for pair in PAIRS)).stdout
-    assert replies.splitlines() == [pair[1] for pair in PAIRS]
+    greedy = Responder(ModelStore(home).open(), load_config(replies={"temperature": 0}))
+    assert [[request, greedy.respond([request]).text] for request, _ in PAIRS] == PAIRS
     network = ModelStore(home).open("shop").manifest.network
     assert (network.hidden_size, network.reverse_request) == (hidden_size, "classic" in flags)
     assert network.vocabulary_size < 300
@@ -68,7 +70,7 @@ def test_an_english_corpus_tunes_the_english_base(home):
     store = ModelStore(home)
     assert (store.current("ja"), store.current("en")) == ("base-ja", "shop-1")
     assert store.open().read("detector.onnx") == store.open("base-en").read("detector.onnx")
-    assert "We open at nine." in run_bot("chat", stdin="When do you open?\n/why\n").stdout
+    assert run_bot("chat", stdin="when do you open").stdout == "We open at nine.\n"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")

@@ -23,8 +23,8 @@ SETTINGS = st.builds(
 
 @given(SETTINGS, st.integers(0, 99))
 def test_drafts_obey_their_limits_and_their_seed(settings, seed):
-    drafts = decode(MODEL, CONTEXT, settings, 3, np.random.default_rng(seed))
-    again = decode(MODEL, CONTEXT, settings, 3, np.random.default_rng(seed))
+    drafts = decode(MODEL, CONTEXT, settings, [[]] * 3, np.random.default_rng(seed))
+    again = decode(MODEL, CONTEXT, settings, [[]] * 3, np.random.default_rng(seed))
     assert [draft.tokens for draft in drafts] == [draft.tokens for draft in again]
     for draft in drafts:
         assert 1 <= len(draft.tokens) <= settings.max_tokens
@@ -36,7 +36,7 @@ def test_drafts_obey_their_limits_and_their_seed(settings, seed):
 
 
 def test_dropping_finished_rows_keeps_each_draft_with_its_own_state():
-    drafts = decode(MODEL, CONTEXT, DecodingSettings(), 16, np.random.default_rng(0))
+    drafts = decode(MODEL, CONTEXT, DecodingSettings(), [[]] * 16, np.random.default_rng(0))
     finished = [draft for draft in drafts if draft.finished]
     assert len({len(draft.tokens) for draft in finished}) > 2
     rescored = MODEL.score(CONTEXT, [draft.tokens for draft in finished])

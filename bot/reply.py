@@ -1,0 +1,23 @@
+"""A reply, and where it came from."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Literal, NamedTuple, get_args
+
+from bot.candidates import Candidate
+from bot.detection.detector import Verdict
+
+Fallback = Literal["unreadable", "no_reply"]
+Scripted = Literal["fixed", "taught", "trained"]
+
+
+class Reply(NamedTuple):
+    text: str
+    source: Literal["model"] | Fallback | Scripted
+    candidates: Sequence[Candidate] = ()  # best first
+    verdicts: Mapping[str, Verdict] = {}  # by candidate, if the model has a detector
+    recalled: Collection[str] = ()  # the candidates that come from stored exchanges
+    request: str = ""  # the one that a scripted reply was stored for
+
+    @property
+    def is_fallback(self) -> bool:
+        return self.source in get_args(Fallback)
