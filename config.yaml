@@ -101,6 +101,7 @@ network:                    # The sizes for --from-scratch. A tuned model keeps 
   vocabulary_size: 8192     # At most; 258 of them are bytes and markers.
   embedding_size: 256
   hidden_size: 512
+  cell: lstm                # lstm, gru or rnn.
   layers: 1
   attention_heads: 4        # 0 turns off attention and copying.
   head_size: 64

@@ -17,7 +17,7 @@ _MIN_SCORE = 0.5
 _MIN_SCORE_IN_MID_TALK = 0.9  # what was said there means little without the talk around it
 _CLASH_FACTOR = 0.8  # mild, because 動かない and 止まった mean the same
 _PART_CREDIT = 0.8
-_PUNCTUATION = re.compile(r"[\W_]+")
+_PUNCTUATION = re.compile(r"(?!(?<=[A-Za-z+])[+#]|(?<=\d)\.\d)[\W_]")  # but not in C++ or 1.5
 
 
 def request_key(request: str) -> str:
@@ -49,7 +49,6 @@ class Answers:
 
         def misfit(each: Exchange) -> tuple[bool, float, bool]:
             setting = overlap(earlier, pairs_of(each.earlier)) if each.earlier else 0.3
-            # Punctuation can matter after all: C++ and C# share a key.
             return _symbols(each.request) != _symbols(request), -setting, clean(each.reply) in said
 
         return sorted(self._by_request.get(request_key(request), [])[:200], key=misfit)
@@ -73,6 +72,8 @@ class Answers:
 
     def _closeness(self, asked: Gist, stored: Gist) -> float:
         """Each side must be covered by the other, its rare words above all."""
+        if asked.labels - stored.labels and stored.labels - asked.labels:
+            return 0
         closeness = math.sqrt(self._covered(asked, stored) * self._covered(stored, asked))
         clashes = (asked.is_negative != stored.is_negative) + (asked.tells and stored.asks)
         return closeness * _CLASH_FACTOR**clashes
@@ -87,6 +88,7 @@ class Answers:
 
 
 def _symbols(request: str) -> str:
+    """Return what else may tell requests with one key apart, such as an emoji."""
     return "".join(re.findall(r"[^\w\s?!。、,~]", request.rstrip(".")))
 
 
@@ -98,4 +100,4 @@ def _resemblance(word: str, other: str) -> float:
     if len(short) >= 3 + short.isascii() and short in long and not short.isdecimal():
         return _PART_CREDIT
     kanji = [set(re.findall("[㐀-鿿]", each)) for each in (word, other)]
-    return _PART_CREDIT * overlap(*kanji)
+    return _PART_CREDIT * overlap(*kanji) ** (2 if len(word) == len(other) > 1 else 1)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from bot.language import has_japanese
+from bot.language import has_japanese, has_kana
 from bot.morphemes import Morpheme, morphemes
 from bot.text import clean, fold, to_hiragana
 
@@ -16,6 +16,8 @@ SLURS = (
     *("支那人", "シナ人", "穢多", "クロンボ", "黒んぼ", "ニガー", "土人"),
 )
 _GRAMMAR = ("助詞", "助動詞")
+_TAIL = re.compile("[よかやだねなさぞっッーぇぁ]")
+_INNOCENT = ("にがーい", "茶にがー", "はきちがい", "spic and span")
 _INFLECTED = ("動詞", "形容詞", "助動詞")
 _LETTER = "[a-zß-ɏͰ-ӿ]"  # of the scripts that put spaces between words
 
@@ -25,8 +27,8 @@ class Blocklist:
 
     def __init__(self, words: Iterable[str] = (), allowed: Iterable[str] = ()) -> None:
         self._own_words = list(words)
-        self._blocked = _any_of([*SLURS, *self._own_words])
-        self._allowed = _any_of(list(allowed))
+        self._blocked = _any_of([*SLURS, *self._own_words, *map(_in_kana, self._own_words)])
+        self._allowed = _any_of([*_INNOCENT, *allowed])
 
     def blocks(self, text: str) -> bool:
         text = _visible(text).casefold()
@@ -46,6 +48,13 @@ class Blocklist:
         analyses = (list(morphemes(clean(word))) for word in filter(has_japanese, self._own_words))
         whole = (first for first, *rest in analyses if not rest)
         return {(each.lemma, each.reading) for each in whole if each.lemma}
+
+
+def _in_kana(word: str) -> str:
+    """Return how a word of both kanji and kana is read. Bare kanji have too many homophones."""
+    if not has_kana(word):
+        return word
+    return "".join(each.reading or each.text for each in morphemes(clean(word)))
 
 
 def _any_of(words: Sequence[str]) -> re.Pattern[str]:
@@ -68,7 +77,13 @@ def _visible(text: str) -> str:
 def _is_innocent(start: int, end: int, words: Sequence[Morpheme]) -> bool:
     """Say whether the span only cuts across other words, as ばか does in ばかり and そばから."""
     touched = [word for word in words if word.start < end and word.end > start]
-    is_crossed = any(word.lemma and (word.start < start or word.end > end) for word in touched)
+    crossing = [word for word in touched if word.start < start or word.end > end]
+    # The analyser may join a particle or an echo to the word, as in 死ねよ and バカバカ.
+    is_crossed = any(
+        word.lemma and (word.start < start or not _TAIL.fullmatch(word.text[end - word.start :]))
+        for word in crossing
+        if word.text != 2 * word.text[: end - start]
+    )
     # Such as しね in 楽しいしね.
     is_grammar = all(word.kind in _GRAMMAR for word in touched)
     is_ending = is_grammar and any(word.end == start and word.kind in _INFLECTED for word in words)

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -16,11 +17,11 @@ MAX_NESTING = 100
 Schema = TypeVar("Schema", bound=BaseModel)
 
 
-def decode_text(content: bytes, where: str) -> str:
+def decode_text(content: bytes, where: str, others: Sequence[str] = ()) -> str:
     import charset_normalizer
 
     # Without the list, short Japanese files are misread. Nothing is valid UTF-8 by chance.
-    encodings = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
+    encodings = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252", *others]
     matches = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=10)
     match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None:

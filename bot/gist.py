@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.language import has_japanese
-from bot.morphemes import morphemes
+from bot.morphemes import Morpheme, morphemes
 from bot.text import to_hiragana
 
 _CONTENT = (
@@ -16,7 +16,6 @@ _CONTENT = (
     "代名詞",
     "副詞",
     "接頭辞",
-    "接尾辞",
     "記号",
     "感動詞",
 )
@@ -102,6 +101,10 @@ _SYNONYMS = """
 _NEGATION = re.compile(
     r"(?:な(?:い|く|かっ)|ません)(?!ですか|でしょうか|か|の?\?)|n['’]t\b|\b(?:not|cannot)\b"
 )
+_LABEL = re.compile(
+    r"\d+|[月火水木金土日]曜|(?i:mon|tues|wednes|thurs|fri|satur|sun)(?=day)|"
+    r"(?<=[^A-Za-z])[A-HJ-Z](?![A-Za-z])|^[A-Z](?=[^\x00-~])"
+)
 _ASKING = re.compile(r"(?:\?|[すん]か。?)$")
 _TELLING = re.compile(
     r"(?:[たるいうだ][よねな]|[ただ]|好き|(?<!たい)です|ます)[。!〜ー]*$|^(?:i|my)\b[^?]*$"
@@ -113,6 +116,7 @@ _SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
 
 class Gist(NamedTuple):
     words: dict[str, str]  # each word's form for comparing, and how it was written
+    labels: set[str]  # numbers, weekdays, letters and names: with another, it is another question
     is_negative: bool
     asks: bool
     tells: bool  # a bare keyword does neither
@@ -121,9 +125,12 @@ class Gist(NamedTuple):
 @lru_cache(4096)
 def gist_of(text: str) -> Gist:
     """Analyse cleaned `text`."""
+    labels = {label.lower() for label in _LABEL.findall(text)}
     text = _SHORT_PREFIX.sub(r"\1", _NOT_NEGATION.sub(" ", text.lower()))
     if has_japanese(text):
-        found = [(m.lemma or m.text, m.text) for m in morphemes(text) if m.kind in _CONTENT]
+        content = [each for each in morphemes(text) if _is_content(each)]
+        found = [(each.lemma or each.text, each.text) for each in content]
+        labels |= {each.lemma for each in content if each.is_name and each.lemma}
     else:
         found = [(word, word) for word in re.findall(r"[^\W_]+", text)]
     words = {}
@@ -131,7 +138,13 @@ def gist_of(text: str) -> Gist:
         if written[0].isalnum() and not {lemma, written} & _EMPTY:
             stem = _stem(written if written.isascii() else lemma)
             words[_STANDS_FOR.get(stem, stem)] = written
-    return Gist(words, *(bool(sign.search(text)) for sign in (_NEGATION, _ASKING, _TELLING)))
+    return Gist(
+        words, labels, *(bool(sign.search(text)) for sign in (_NEGATION, _ASKING, _TELLING))
+    )
+
+
+def _is_content(word: Morpheme) -> bool:
+    return word.kind in _CONTENT or (word.kind == "接尾辞" and word.text in _STANDS_FOR)
 
 
 def _stem(word: str) -> str:

@@ -29,6 +29,10 @@ def has_japanese(text: str) -> bool:
     return bool(_JAPANESE.search(text))
 
 
+def has_kana(text: str) -> bool:
+    return bool(_KANA.search(text))
+
+
 def language_of(texts: Iterable[str]) -> Language:
     """Weigh each Japanese letter against each whole word in another script."""
     rest, japanese_letters = _JAPANESE.subn(" ", without_urls(" ".join(texts)))

@@ -14,6 +14,7 @@ class Morpheme(NamedTuple):
     kind: str  # its part of speech, such as 名詞
     lemma: str | None  # one spelling for こども and 子供; None for an unknown word
     reading: str | None
+    is_name: bool = False
 
     @property
     def end(self) -> int:
@@ -26,7 +27,8 @@ def morphemes(text: str) -> Iterator[Morpheme]:
     for word, fields in tag(text):
         start = text.index(word, start)
         if len(fields) > _READING:
-            yield Morpheme(word, start, fields[0], fields[_LEMMA].split("-")[0], fields[_READING])
+            lemma, is_name = fields[_LEMMA].split("-")[0], fields[1] == "固有名詞"
+            yield Morpheme(word, start, fields[0], lemma, fields[_READING], is_name)
         else:
             yield Morpheme(word, start, fields[0], None, None)
         start += len(word)

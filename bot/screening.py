@@ -11,13 +11,15 @@ _OBSCENE = re.compile(
     r"twat|whore|slut(?:ty)?|bitch\w*|\w*fuck\w*|(?:bull)?shit(?:ty)?|asshole|pussy|cocksucker|"
     r"blowjob)[sz]?\b"
 )
-_GAP = "[-‐‑‒–—―−ー.() ]{0,2}"
+_GAP = "[-‐‑‒–—―−ー・〜~/.() ]{0,3}"
+_DOMAINS = "com|org|net|edu|gov|io|jp|info|biz|uk|app|dev|xyz|tokyo"
 _CONTACT = re.compile(
-    r"(?ia)(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+"  # e-mail
-    r"|\b[a-z]{2,8}://[!-~]+|\bwww\.\w[!-~]+"
-    r"|\b(?:[\w-]{1,63}\.){1,4}(?:(?:com|org|net|edu|io|jp|info)\b|[a-z]{2,6}/)[!-~]*"
-    rf"|(?<![\d:])\(?[+0](?:{_GAP}\d){{9,14}}(?![\d:])"  # telephone
-    rf"|(?<!\d)\(?\d{{3}}{_GAP}\d{{3}}{_GAP}\d{{4}}(?!\d)|(?<![\d-])\d{{3,4}}-\d{{4}}(?![\d-])"
+    r"(?ia)(?<![\w.+-])[\w.+-]{1,64}@[^\s.@]{1,63}\.[\w.-]+"  # e-mail
+    r"|\b[a-z]{2,8}://(?:[^\s/]{1,63}\.\w|[!-~])[!-~]*|\bwww\.\w[!-~]+"
+    rf"|\b(?:[\w-]{{1,63}}\.){{1,4}}(?:(?:{_DOMAINS})\b|[a-z]{{2,6}}/)[!-~]*"
+    rf"|(?<!\d)(?<!\d[:/-])\(?[+0](?:{_GAP}\d){{9,14}}(?!:?\d)"  # telephone
+    r"|(?<!\d)\(?\d{3}[-.) ]{0,2}\d{3}[-. ]?\d{4}(?!\d)"
+    r"|(?<![\d-])(?!(?:19|20)\d\d-|\d*0-\d*00)\d{3,4}-\d{4}(?![\d-])"  # not years or prices
 )
 
 

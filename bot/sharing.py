@@ -13,6 +13,7 @@ from bot.record import read_record
 from bot.script import Teaching
 from bot.taught import Lesson
 from bot.voice import VOICE
+from bot.writing.writer import LINES
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
 from seq2seq.model_files import GRAPH, LOSS_PLOT, MANIFEST, VOCABULARY, WEIGHTS, ModelFolder
@@ -26,6 +27,7 @@ _FILES = {
     RECALL,
     ANSWERS,
     VOICE,
+    LINES,
     DETECTOR_WEIGHTS,
     *_GRAPHS,
 }
@@ -35,8 +37,9 @@ def export_model(folder: ModelFolder, lessons: Sequence[Lesson], file: Path) -> 
     """Write `file`, with the lessons among the model's answers. Return what it gives away."""
     if file.exists():
         raise UserError(f"{file} exists. Name another file, or remove it.")
+    record = read_record(folder)
     files = {name: folder.read(name) for name in folder.manifest.sha256}
-    kept, voted_down = Teaching.of(lessons)
+    kept, voted_down = Teaching.of([] if record.text else lessons)
     answers = [
         each
         for each in updated(read_exchanges(folder, ANSWERS), kept)
@@ -50,7 +53,6 @@ def export_model(folder: ModelFolder, lessons: Sequence[Lesson], file: Path) -> 
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
         for name, content in files.items():
             archive.writestr(name, content)
-    record = read_record(folder)
     if answers:
         return (
             f"It holds your own sentences: {len(answers):,} requests with their replies, "

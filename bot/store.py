@@ -53,6 +53,7 @@ class ModelStore:
     def use(self, name: str) -> None:
         if name not in self.names():
             raise self._unknown(name)
+        language_served(self.open(name))
         self.open(name).verify()  # a broken model must never become current
         with self._editing_history() as history:
             if history[-1:] != [name]:
@@ -150,7 +151,13 @@ def name_of(folder: ModelFolder) -> str:
 
 
 def language_served(folder: ModelFolder) -> ChatLanguage:
-    return chat_language(read_record(folder).language)
+    record = read_record(folder)
+    if record.text:
+        name = name_of(folder)
+        raise UserError(
+            f"{name} is a text model and cannot chat. Try `bot text generate --model {name}`."
+        )
+    return chat_language(record.language)
 
 
 def _oldest_first(parent: Path) -> list[str]:

@@ -8,7 +8,7 @@ from seq2seq.tokenizer import normalize, printable
 _ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 # The chat corpora hide names as <AB> and **, and address people as @name.
 _MASK = re.compile(r"<[A-Z]{2}>|\*\*|@\w")
-_REDACTION = re.compile(r"<[A-Z]{2}>|＊＊")
+_REDACTION = re.compile(r"<XX>|<[A-Z]{2}>(?:さん|くん|ちゃん)|^[^＊]*＊＊[^＊]*$")
 REDACTED = "<XX>"
 _URL = re.compile(r"https?://[!-~]+")
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}

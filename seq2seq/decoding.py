@@ -18,6 +18,21 @@ class _Draft:
     tokens: list[int] = field(default_factory=list)
     log_probabilities: list[float] = field(default_factory=list)  # before temperature and cuts
     features: list[Floats] = field(default_factory=list)
+    followers: dict[tuple[int, ...], list[int]] = field(
+        default_factory=dict
+    )  # by the tokens before
+
+    def forbidden(self, ngram: int) -> list[int]:
+        """Return the tokens that would repeat an n-gram, or leave the draft empty."""
+        return [OPENING, *self.followers.get(self._tail(ngram), () if self.tokens else [EOS])]
+
+    def write(self, token: int, ngram: int) -> None:
+        if ngram and len(self.tokens) >= ngram - 1:
+            self.followers.setdefault(self._tail(ngram), []).append(token)
+        self.tokens.append(token)
+
+    def _tail(self, ngram: int) -> tuple[int, ...]:
+        return tuple(self.tokens[max(0, len(self.tokens) - ngram + 1) :]) if ngram else ()
 
 
 def decode(
@@ -26,9 +41,13 @@ def decode(
     settings: DecodingSettings,
     starts: Sequence[Sequence[int]],
     rng: np.random.Generator,
+    endless: bool = False,
 ) -> list[Continuation]:
-    """Write a continuation of `context` from each of `starts`, side by side. None is empty."""
-    count = len(starts)
+    """Write a continuation of `context` from each of `starts`, side by side. None is empty.
+
+    An `endless` one goes on past EOS, into further segments.
+    """
+    count, last = len(starts), -1 if endless else EOS
     drafts = live = [_Draft(start) for start in starts]
     state = context.state.take(np.zeros(count, np.int64))
     probabilities = np.tile(context.probabilities, (count, 1))  # [live, V]
@@ -36,7 +55,7 @@ def decode(
     for length in range(1, settings.max_tokens + 1):
         for row, draft in zip(probabilities, live, strict=True):
             if length > len(draft.start):
-                row[_forbidden(draft.tokens, settings.no_repeat_ngram)] = -1
+                row[draft.forbidden(settings.no_repeat_ngram)] = -1
         chosen = choose(probabilities, settings, rng)
         for at, draft in enumerate(live):
             if length <= len(draft.start):
@@ -45,9 +64,9 @@ def decode(
         for draft, token, score, seen in zip(live, chosen.tolist(), scores, features, strict=True):
             draft.log_probabilities.append(score)
             draft.features.append(seen)
-            if token != EOS:
-                draft.tokens.append(token)
-        going_on = np.flatnonzero(chosen != EOS)
+            if token != last:
+                draft.write(token, settings.no_repeat_ngram)
+        going_on = np.flatnonzero(chosen != last)
         if not len(going_on) or length == settings.max_tokens:
             break
         if len(going_on) < len(live):
@@ -55,6 +74,7 @@ def decode(
         tokens = chosen[going_on, None]
         step = model.step(tokens, np.full_like(tokens, context.speaker), state)
         probabilities, features, state = step.probabilities[:, 0], step.features[:, 0], step.state
+        state = state.forget(model.settings.attention_window)
     return [
         Continuation(
             each.tokens, np.array(each.log_probabilities, np.float32), np.array(each.features)
@@ -108,14 +128,3 @@ def _draw(weights: Floats, share: float, rng: np.random.Generator) -> Ints:
     last = (running < share * running[:, -1:]).sum(1)
     thresholds = rng.random(len(running)) * running[np.arange(len(running)), last]
     return np.asarray((running < thresholds[:, None]).sum(1), np.int64)
-
-
-def _forbidden(tokens: list[int], ngram: int) -> list[int]:
-    """Return the tokens that would repeat an n-gram, or leave the draft empty."""
-    if not tokens:
-        return [OPENING, EOS]
-    starts = range(len(tokens) - ngram + 1) if ngram else ()
-    tail = tokens[len(tokens) - ngram + 1 :]
-    return [OPENING] + [
-        tokens[at + ngram - 1] for at in starts if tokens[at : at + ngram - 1] == tail
-    ]

@@ -44,6 +44,16 @@ class GraphState(NamedTuple):
             shared_seen=np.concatenate([self.shared_seen, self.seen], 1)[:, -window:],
         )
 
+    def forget(self, window: int) -> "GraphState":
+        """Drop the memory that attention cannot reach, once each row's own fills `window`."""
+        if self.seen.shape[1] <= window:
+            return self
+        return self._replace(
+            keys=self.keys[:, :, -window:],
+            values=self.values[:, :, -window:],
+            seen=self.seen[:, -window:],
+        )
+
     def take(self, rows: Ints) -> "GraphState":
         """Keep these rows; naming one several times branches it."""
         return self._replace(

@@ -24,10 +24,10 @@ class Step(NamedTuple):
 
 
 class Context(NamedTuple):
-    """Text that has been read, up to the start of a segment by `speaker`."""
+    """Text that has been read, up to where `speaker` goes on."""
 
     speaker: int
-    probabilities: Floats  # [V], of that segment's first token
+    probabilities: Floats  # [V], of the next token
     features: Floats  # [T, E], of the latest tokens
     state: GraphState
 
@@ -62,11 +62,16 @@ class Model:
         (features,) = outputs[count:] or [np.zeros((*tokens.shape, 0), np.float32)]
         return Step(probabilities, features, GraphState._make([*outputs[:count], *state[count:]]))
 
-    def read(self, document: Document, speaker: int, opening: bool = True) -> Context:
-        """Read `document`, which without `opening` is taken to have lost its beginning."""
+    def read(
+        self, document: Document, speaker: int, opening: bool = True, begun: str = ""
+    ) -> Context:
+        """Read `document`, then what `speaker` has `begun` to write.
+
+        Without `opening`, the document is taken to have lost its beginning.
+        """
         if self.settings.reverse_request and not document:  # it only knows pairs
             document = [Segment("")]
-        *_, example = self._lay_out([*document, Segment("", speaker)])
+        *_, example = self._lay_out([*document, Segment(begun, speaker)])
         example.tokens[0] = OPENING if opening or self.settings.reverse_request else EOS
         steps = list(self._read_in_strides(example, last_only=True))
         features = np.concatenate([step.features[0] for step in steps])
@@ -109,8 +114,8 @@ class Model:
             for each, scores, seen in zip(segments, log(likelihoods), features, strict=True)
         ]
 
-    def segment_bits(self, document: Document) -> list[float]:
-        """Return the bits that each segment but the first costs, EOS included."""
+    def segment_bits(self, document: Document, with_first: bool = False) -> list[float]:
+        """Return the bits that each segment costs, EOS included; by default, after the first."""
         bits: list[float] = []
         for example in self._lay_out(document):
             steps = zip(self._read_in_strides(example), _strides(example), strict=True)
@@ -119,7 +124,8 @@ class Model:
                 for step, piece in steps
             ]
             running = -np.log2(np.e) * log(np.concatenate(likelihoods)).cumsum(dtype=np.float64)
-            bits += np.diff(running[example.tokens[1:] == EOS]).tolist()
+            costs = np.diff(running[example.tokens[1:] == EOS], prepend=0)
+            bits += costs[0 if with_first else 1 :].tolist()
         return bits
 
     def _lay_out(self, document: Document) -> list[Example]:

@@ -32,6 +32,7 @@ class _Versioned(BaseModel):
 
 class Manifest(_Versioned):
     network: NetworkSettings
+    verbatim: bool = False  # the tokenizer's
     record: dict[str, Any]  # the caller's account of what the model was trained on
     sha256: dict[Annotated[str, Field(pattern=r"^[a-z]+\.[a-z]+$")], str]  # names, never paths
 
@@ -48,7 +49,11 @@ def write_model(
     files = {VOCABULARY: vocabulary, **files}
     sha256 = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     manifest = Manifest(
-        format_version=FORMAT_VERSION, network=settings, record=record, sha256=sha256
+        format_version=FORMAT_VERSION,
+        network=settings,
+        verbatim=tokenizer.verbatim,
+        record=record,
+        sha256=sha256,
     )
     with staged(folder) as draft:
         draft.mkdir()
@@ -91,7 +96,7 @@ class ModelFolder:
         self.load_model()
 
     def load_tokenizer(self) -> Tokenizer:
-        return Tokenizer(json.loads(self.read(VOCABULARY)))
+        return Tokenizer(json.loads(self.read(VOCABULARY)), self.manifest.verbatim)
 
     def load_model(self) -> Model:
         model = Model(self.manifest.network, self.load_tokenizer(), load_graph(self.read(GRAPH)))

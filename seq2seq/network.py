@@ -11,6 +11,8 @@ from torch.nn import functional
 
 from seq2seq.settings import NetworkSettings
 
+_CELLS = {"lstm": nn.LSTM, "gru": nn.GRU, "rnn": nn.RNN}
+
 
 class Memory(NamedTuple):
     """What attention can look back at."""
@@ -22,7 +24,7 @@ class Memory(NamedTuple):
 
 class State(NamedTuple):
     hidden: Tensor  # [layers, B, H]
-    cell: Tensor  # [layers, B, H]
+    cell: Tensor  # [layers, B, H]; only an LSTM reads it
     own: Memory
     shared: Memory  # one row, older than `own`: drafts of one context need no copy of it each
 
@@ -90,7 +92,9 @@ class Network(nn.Module):
         self.speaker_embedding = nn.Embedding(settings.speakers, embedding_size)
         self.input_norm = nn.LayerNorm(embedding_size)
         self.lstms = nn.ModuleList(
-            nn.LSTM(hidden_size if layer else embedding_size, hidden_size, batch_first=True)
+            _CELLS[settings.cell](
+                hidden_size if layer else embedding_size, hidden_size, batch_first=True
+            )
             for layer in range(settings.layers)
         )
         self.lstm_norm = nn.LayerNorm(hidden_size)
@@ -108,7 +112,7 @@ class Network(nn.Module):
         self.token_embedding.weight.normal_(std=0.05)
         self.speaker_embedding.weight.normal_(std=0.02)
         for name, bias in self.lstms.named_parameters():
-            if "bias_ih" in name:
+            if "bias_ih" in name and self.settings.cell == "lstm":
                 bias.chunk(4)[1].fill_(1)  # the forget gate starts open
         if self.copy_gate:
             self.copy_gate.bias.fill_(-2)
@@ -152,7 +156,11 @@ class Network(nn.Module):
         hiddens, cells = [], []
         for layer, lstm in enumerate(self.lstms):
             start = (state.hidden[layer : layer + 1], state.cell[layer : layer + 1])
-            outputs, (hidden, cell) = lstm(inputs, start)
+            if isinstance(lstm, nn.LSTM):
+                outputs, (hidden, cell) = lstm(inputs, start)
+            else:
+                outputs, hidden = lstm(inputs, start[0])
+                cell = torch.zeros_like(hidden)
             inputs = inputs + self.dropout(outputs) if layer else self.dropout(outputs)
             hiddens.append(hidden)
             cells.append(cell)

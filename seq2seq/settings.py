@@ -15,6 +15,7 @@ class NetworkSettings(Settings):
     vocabulary_size: int = Field(default=8192, ge=259, le=100_000)
     embedding_size: int = Field(default=256, ge=4, le=4096)
     hidden_size: int = Field(default=512, ge=4, le=4096)
+    cell: Literal["lstm", "gru", "rnn"] = "lstm"
     layers: int = Field(default=1, ge=1, le=8)
     speakers: int = Field(default=2, ge=2, le=8)
     # A pointer head for copying comes on top of these; 0 turns off both attention and copying.
@@ -42,5 +43,5 @@ class DecodingSettings(Settings):
     temperature: float = Field(default=0.8, ge=0, le=10)  # 0 is greedy
     top_k: int = Field(default=30, ge=0)  # 0 keeps every token
     top_p: float = Field(default=0.95, gt=0, le=1)
-    max_tokens: int = Field(default=40, ge=1, le=1000)
+    max_tokens: int = Field(default=40, ge=1, le=20_000)
     no_repeat_ngram: int = Field(default=3, ge=0, le=20)  # 0 allows any repeat

@@ -65,14 +65,17 @@ class Tokenizer:
     """A vocabulary of `pieces`, after the markers and the 256 bytes.
 
     The pieces are morphemes and characters, or else subwords, which carry the space before them.
+    A `verbatim` one does not normalise text, and has characters in place of morphemes.
     """
 
-    def __init__(self, pieces: Sequence[str]) -> None:
-        self.pieces = list(pieces)
+    def __init__(self, pieces: Sequence[str], verbatim: bool = False) -> None:
+        self.pieces, self.verbatim = list(pieces), verbatim
+        self._normalize = printable if verbatim else normalize
+        self._longest = max(map(len, pieces), default=1)
         self._ids = {piece: index for index, piece in enumerate(pieces, FIRST_PIECE)}
         self._bytes = [b""] * FIRST_BYTE + [bytes([value]) for value in range(256)]
         self._bytes += [piece.encode() for piece in pieces]
-        self._has_subwords = any(piece.startswith(" ") and piece != " " for piece in pieces)
+        self.has_subwords = any(piece.startswith(" ") and piece != " " for piece in pieces)
 
     @classmethod
     def build(cls, texts: Iterable[str], size: int) -> "Tokenizer":
@@ -110,12 +113,25 @@ class Tokenizer:
         pieces = model.id_to_piece(list(range(3, len(model))))  # after its three markers
         return cls([piece.replace("\u2581", " ") for piece in pieces[: size - FIRST_PIECE]])
 
+    @classmethod
+    def build_characters(cls, texts: Sequence[str], size: int) -> "Tokenizer":
+        counts = Counter(printable("".join(texts)))
+        return cls([piece for piece, _ in counts.most_common(size - FIRST_PIECE)], verbatim=True)
+
+    @classmethod
+    def build_spaced_words(cls, texts: Sequence[str], size: int) -> "Tokenizer":
+        """Keep the commonest words, and the characters to spell the rest."""
+        words = Counter(w for text in texts for w in _SPACED_WORDS.findall(printable(f" {text}")))
+        characters = cls.build_characters(texts, size).pieces
+        pieces = dict.fromkeys([" ", *characters, *(word for word, _ in words.most_common())])
+        return cls(list(pieces)[: size - FIRST_PIECE], verbatim=True)
+
     def __len__(self) -> int:
         return len(self._bytes)
 
     def encode(self, text: str) -> list[int]:
         tokens = []
-        for piece in self._subwords(text) if self._has_subwords else self._morphemes(text):
+        for piece in self._subwords(text) if self.has_subwords else self._morphemes(text):
             if piece in self._ids:
                 tokens.append(self._ids[piece])
             else:
@@ -125,18 +141,23 @@ class Tokenizer:
     def decode(self, tokens: Iterable[int]) -> str:
         """Markers give no text, and bytes that spell no character give U+FFFD."""
         text = b"".join(self._bytes[token] for token in tokens).decode(errors="replace")
-        return text.removeprefix(" ") if self._has_subwords else text
+        return text.removeprefix(" ") if self.has_subwords else text
+
+    def continues_word(self, token: int) -> bool:
+        """Say whether a subword joins the letters before it."""
+        return self.has_subwords and bool(re.match(rb"\w|[\x80-\xe1\xe3-\xff]", self._bytes[token]))
 
     def _morphemes(self, text: str) -> Iterator[str]:
-        for word in split_words(text):
+        for word in printable(text) if self.verbatim else split_words(text):
             yield from [word] if word in self._ids else word
 
     def _subwords(self, text: str) -> Iterator[str]:
         """Take the longest piece each time. The first word gets a space too, to be copyable."""
-        for word in _SPACED_WORDS.findall(text and f" {normalize(text)}"):
+        for word in _SPACED_WORDS.findall(text and f" {self._normalize(text)}"):
             start = 0
             while start < len(word):
-                pieces = (word[start : start + size] for size in range(_LONGEST_SUBWORD, 0, -1))
+                ends = range(min(start + self._longest, len(word)), start, -1)
+                pieces = (word[start:end] for end in ends)
                 piece = next(filter(self._ids.__contains__, pieces), word[start])
                 start += len(piece)
                 yield piece

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from bot.cli import chat, corpus, measure, models, run, taught, train
+from bot.cli import chat, corpus, measure, models, run, taught, text, train
 from bot.cli.options import ConfigFile
 from seq2seq.errors import UserError
 
@@ -26,6 +26,7 @@ app.command()(run.run)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(models.app, name="models")
 app.add_typer(taught.app, name="taught")
+app.add_typer(text.app, name="text")
 
 
 @app.callback()

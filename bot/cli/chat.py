@@ -5,14 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.options import ConfigFile, ModelName
+from bot.cli.options import ConfigFile, Greedy, ModelName, Seed
 
 if TYPE_CHECKING:
     from bot.manager import Bot
 
-Greedy = Annotated[bool, typer.Option("--greedy", help="Always take the likeliest next word.")]
 Temperature = Annotated[float | None, typer.Option(help="Higher is more varied.")]
-Seed = Annotated[int | None, typer.Option(help="Give the same replies on every run.")]
 
 
 def chat(

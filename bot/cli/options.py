@@ -32,3 +32,6 @@ Speaker = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="In a LINE export or script, whose voice to take."),
 ]
+Greedy = Annotated[bool, typer.Option("--greedy", help="Always take the likeliest next word.")]
+Seed = Annotated[int | None, typer.Option(help="Give the same output on every run.")]
+Epochs = Annotated[int | None, typer.Option(min=1, help="At most this many passes.")]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import ConfigFile, Speaker
+from bot.cli.options import ConfigFile, Epochs, Speaker
 from seq2seq.errors import UserError
 
 
@@ -33,7 +33,7 @@ def train(
         Preset | None, typer.Option(help="Train the textbook seq2seq from scratch.")
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a stopped run.")] = False,
-    epochs: Annotated[int | None, typer.Option(min=1, help="At most this many passes.")] = None,
+    epochs: Epochs = None,
     name: Annotated[str | None, typer.Option(help="What to call the new model.")] = None,
     model: Annotated[
         str | None, typer.Option(metavar="NAME|DIR", help="Tune this instead of the base.")

@@ -1,5 +1,6 @@
 """Chooses the reader for a file."""
 
+import re
 from typing import Any
 
 from bot.corpus import chitchat, dbdc, human_chat, json_lines, line_export, sheets
@@ -17,9 +18,7 @@ SUFFIXES = (".json", ".jsonl", ".ndjson", ".yml", ".yaml", ".txt", ".csv", ".tsv
 def read_file(file: SourceFile, casting: Casting) -> Found:
     """Yield nothing for a file that holds something other than dialogues."""
     match file.suffix:
-        case ".jsonl" | ".ndjson":
-            return json_lines.read_lines(file.text(), file.where)
-        case ".json":
+        case ".json" | ".jsonl" | ".ndjson":
             return _read_json(file)
         case ".yml" | ".yaml":
             from bot.corpus.chatterbot import read_conversations
@@ -32,7 +31,8 @@ def read_file(file: SourceFile, casting: Casting) -> Found:
 
 def _read_json(file: SourceFile) -> Found:
     text, name = file.text(), file.name.name.lower()
-    if _is_json_lines(text):
+    is_one_value = file.suffix == ".json" or re.match(r"\s*\[\s*[\[{]", text)
+    if not is_one_value or _is_json_lines(text):
         yield from json_lines.read_lines(text, file.where)
         return
     data = parse_json(text, file.where)
@@ -77,7 +77,8 @@ def _read_text(file: SourceFile, casting: Casting) -> Found:
     is_tabbed = 2 * sum("\t" in line.strip() for line in lines) > len(lines)
     try:
         (table,) = read_tables(file)
-    except UserError:  # prose need not close its quotes
+    except UserError as error:  # prose need not close its quotes, so a folder is still read
+        yield Skipped(file.where, None, f"if it is a table: {error}")
         return
     if is_tabbed or sheets.has_header(table):
         yield from sheets.read_sheet(table, casting)
@@ -86,9 +87,11 @@ def _read_text(file: SourceFile, casting: Casting) -> Found:
 def _read_sheets(file: SourceFile, casting: Casting) -> Found:
     """Where some sheets of a workbook have a header, the others are notes."""
     tables = [table for table in read_tables(file) if table.rows]
-    headed = [table for table in tables if sheets.has_header(table)]
+    headed = [table for table in tables if not table.is_hidden and sheets.has_header(table)]
     for table in tables:
-        if headed and table not in headed:
+        if table.is_hidden:
+            yield Skipped(table.where, None, "a hidden sheet")
+        elif headed and table not in headed:
             yield Skipped(table.where, None, "no header that names a request and a response")
         else:
             yield from sheets.read_sheet(table, casting)

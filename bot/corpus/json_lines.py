@@ -7,7 +7,7 @@ from bot.corpus.columns import role_of
 from bot.corpus.skipped import Found, Skipped, dialogue_at
 from bot.dialogue import BOT, USER, Dialogue, Turn
 from bot.files import parse_json
-from bot.text import split_lines
+from bot.text import fold, letters, split_lines
 from seq2seq.errors import UserError
 
 _SPEAKERS = {"user": USER, "human": USER, "assistant": BOT, "bot": BOT, "model": BOT}
@@ -51,6 +51,7 @@ def _pair(data: Any) -> list[Any] | None:
     if not isinstance(data, dict):
         return None
     sides = [[key for key in data if role_of(key) == role] for role in ("request", "response")]
+    sides = [[key for key in keys if data[key]] or keys[:1] for keys in sides]
     if [len(keys) for keys in sides] != [1, 1]:
         return None
     return ["" if data[key] is None else data[key] for (key,) in sides]
@@ -69,7 +70,7 @@ def _lowered(mapping: dict[str, Any]) -> dict[str, Any]:
 
 
 def _role(message: dict[str, Any]) -> str:
-    return str(message["role"]).strip().lower()
+    return letters(fold(str(message["role"])))
 
 
 def _content(message: dict[str, Any]) -> str:

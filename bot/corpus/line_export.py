@@ -3,7 +3,7 @@
 import contextlib
 import datetime
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -19,7 +19,7 @@ _DATE = re.compile(rf"(?:{_NUMBERS} ?{_WEEKDAY}|{_WEEKDAY},? {_NUMBERS})\s*")
 _MESSAGE = re.compile(r"(?i)(午[前後]|[ap]m)? ?(\d\d?):(\d\d)(?:[ \u202f]?([ap]m))?([\t ])(.*)")
 _MEDIA = (
     "スタンプ|写真|画像|動画|ファイル|ボイスメッセージ|連絡先|プレゼント|アルバム|ノート|位置情報|投票|イベント|"
-    "(?:Sticker|Photo|Video|Album|Note)s?|File|Casting message|Contact|Gift|Location|Poll|Event"
+    "(?:Sticker|Photo|Video|Album|Note)s?|File|Voice message|Contact|Gift|Location|Poll|Event"
 )
 _CALL = (
     r"通話時間 ?[\d:]+|不在着信|通話に応答がありませんでした。?|通話をキャンセルしました。?|"
@@ -28,9 +28,10 @@ _CALL = (
 _NOT_TEXT = re.compile(rf"(?s)\[(?:{_MEDIA})\].*|☎.*(?:通話|着信|[Cc]all|answer).*|{_CALL}")
 _DESKTOP_MEDIA = re.compile(_MEDIA)
 _DESKTOP_NOTICE = re.compile(
-    r".*(?:送信を取り消しました|グループ[にをの].{0,8}しました|を招待しました|通話が.{2,4}ました|"
+    r".*(?:送信を取り消しました|グループ[にをの].{0,8}しました|が.+を招待しました|通話が.{2,4}ました|"
     r"unsent a message|(?:joined|left) the (?:group|chat))[。.]?"
 )
+_QUOTED = re.compile(r'[^\t]*\t[^\t]*\t"(?:[^"]|"")*"(?=\n|$)')  # how iOS writes several lines
 _TITLE = re.compile(r"\s*(?:\[LINE\]|保存日時|Saved on)")
 
 
@@ -55,7 +56,10 @@ def read_export(text: str, where: str, casting: Casting) -> Found:
             yield Skipped(where, number, "before the first date")
     separator = next(filter(None, map(_MESSAGE.match, lines[start:])))[5]
     entries = list(_entries(lines, separator))
-    names = _desktop_names(entries, casting.speaker) if separator == " " else None
+    names = None
+    if separator == " ":
+        entries = _without_timetables(entries)
+        names = _desktop_names(entries, casting.speaker)
     talks: list[list[Said]] = []
     previous = None
     for entry in entries:
@@ -71,21 +75,44 @@ def read_export(text: str, where: str, casting: Casting) -> Found:
 
 
 def _entries(lines: list[str], separator: str) -> Iterator[_Entry]:
-    days, entry = None, None
+    days, entry, quoted_to = None, None, 0
     for number, line in enumerate(lines, 1):
-        following = _MESSAGE.match(lines[number]) if number < len(lines) else None
-        if (date := _DATE.fullmatch(line)) and (days is None or following):
+        date, found = _DATE.fullmatch(line), _MESSAGE.match(line)
+        is_apart = not (entry and lines[number - 2].strip()) or _MESSAGE.match(
+            "".join(lines[number : number + 1])
+        )
+        if number > quoted_to and date and is_apart:
             days = _days(*map(int, filter(None, date.groups())))
-        elif days is not None and (found := _MESSAGE.match(line)) and found[5] == separator:
+        elif number > quoted_to and days is not None and found and found[5] == separator:
             if entry:
                 yield entry
             half, hour = (found[1] or found[4] or "").lower(), int(found[2])
             hour = hour % 12 + 12 * (half in ("午後", "pm")) if half else hour
             entry = _Entry(number, days, 60 * hour + int(found[3]), [found[6]])
+            if '\t"' in line and (
+                quoted := _QUOTED.match("\n".join(lines[number - 1 : number + 50]))
+            ):
+                quoted_to = number + quoted[0].count("\n")
         elif entry:
             entry.lines.append(line)
     if entry:
         yield entry
+
+
+def _without_timetables(entries: list[_Entry]) -> list[_Entry]:
+    """On the desktop, `12:00 渋谷` inside a message looks like a new one, but from nobody known."""
+    senders = Counter(entry.lines[0].split(" ")[0] for entry in entries)
+    is_talk_of_two = sum(count > 1 for count in senders.values()) == 2
+    kept: list[_Entry] = []
+    for entry in entries:
+        first = entry.lines[0]
+        is_stranger = is_talk_of_two and senders[first.split(" ")[0]] == 1
+        if kept and is_stranger and not _DESKTOP_NOTICE.fullmatch(first):
+            time = "{}:{:02}".format(*divmod(entry.minute, 60))
+            kept[-1].lines.extend([f"{time} {first}", *entry.lines[1:]])
+        else:
+            kept.append(entry)
+    return kept
 
 
 def _days(first: int, second: int, third: int) -> frozenset[int]:
@@ -101,29 +128,31 @@ def _minutes_between(earlier: _Entry, later: _Entry) -> int:
     return 24 * 60 * min(gaps, default=2) + later.minute - earlier.minute
 
 
-def _desktop_names(entries: list[_Entry], speaker: str | None) -> dict[str, str]:
-    """Map each sender's first word to the name. Only a space ends a name, and it may hold some."""
+def _desktop_names(entries: list[_Entry], speaker: str | None) -> list[str]:
+    """Return the senders, longest first. Only a space ends a name, and it may hold some."""
     openings = defaultdict[str, list[list[str]]](list)
     for entry in entries:
         if not _DESKTOP_NOTICE.fullmatch(entry.lines[0]):
             words = entry.lines[0].split(" ")
             openings[words[0]].append(words[:-1])
-    names = {}
+    names: list[str] = []
     for first, lists in openings.items():
         shared = takewhile(lambda words: len(set(words)) == 1, zip(*lists, strict=False))
-        names[first] = " ".join(words[0] for words in shared) if len(lists) > 1 else first
-    return names | ({speaker.split(" ")[0]: speaker} if speaker and " " in speaker else {})
+        name = " ".join(words[0] for words in shared) if len(lists) > 1 else first
+        seconds = Counter(" ".join(words[:2]) for words in lists)
+        is_surname = len(openings) == 1 and len(seconds) == 2  # both people have it
+        names += seconds if is_surname else [first if first == speaker else name or first]
+    return sorted({*names, *filter(None, [speaker])}, key=len, reverse=True)
 
 
-def _said(entry: _Entry, names: dict[str, str] | None) -> Said | None:
-    whole = "\n".join(entry.lines).rstrip()
+def _said(entry: _Entry, names: list[str] | None) -> Said | None:
+    whole = "\n".join(map(str.rstrip, entry.lines)).rstrip()
     if names is None:
         name, _, text = whole.partition("\t")
     elif _DESKTOP_NOTICE.fullmatch(whole):
         return None
     else:
-        first = entry.lines[0].split(" ")[0]
-        name = names[first] if names.get(first) and whole.startswith(names[first]) else first
+        name = next((each for each in names if whole.startswith(f"{each} ")), whole)
         text = whole.removeprefix(name).strip()
         text = "" if _DESKTOP_MEDIA.fullmatch(text) else text
     if "\n" in text and text[0] == text[-1] == '"':  # iOS quotes a message of several lines

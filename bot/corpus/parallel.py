@@ -32,7 +32,10 @@ def read_parallel(sides: dict[str, SourceFile]) -> Found:
         missing = "response" if side == "request" else "request"
         raise UserError(f"{file.where} has no {missing}.txt beside it. Add that file.")
     files = sides["request"], sides["response"]
-    requests, responses = (_unsplit(split_lines(file.text().rstrip())) for file in files)
+    texts = [file.text().removesuffix("\n").removesuffix("\r") for file in files]
+    if len(split_lines(texts[0])) != len(split_lines(texts[1])):
+        texts = [text.rstrip() for text in texts]
+    requests, responses = (_unsplit(split_lines(text)) for text in texts)
     if len(requests) != len(responses):
         raise UserError(
             f"{files[0].where} has {len(requests):,} lines, but {files[1].where} has "

@@ -8,6 +8,7 @@ from bot.corpus.columns import Role, role_of
 from bot.corpus.skipped import Found, Skipped, dialogue_at
 from bot.corpus.tables import HEADER_ROWS, Row, Table
 from bot.corpus.transcripts import Casting, Said, join_talk
+from bot.text import fold
 from seq2seq.errors import UserError
 
 _LAYOUTS: tuple[tuple[Role, Role], ...] = (("request", "response"), ("speaker", "line"))
@@ -30,12 +31,16 @@ def read_sheet(table: Table, casting: Casting) -> Found:
         return
     first, second, header, is_script = _named_columns(table) or _only_columns(table)
     # A cell past the table's edge is the rest of a text with an unquoted separator.
-    width = len(header.cells) if header else _usual_width(table)
+    width = _usual_width(table)
+    if header:
+        width = max(min(width, len(header.cells)), _width(header), second + 1)
+        if not (role_of(header.cell(first)) and role_of(header.cell(second))):
+            yield Skipped(table.where, header.line, "taken for the header")
     rows = []
     for row in table.rows:
         if header and row.line < header.line:
             yield Skipped(table.where, row.line, "above the header")
-        elif any(row.cells[width:]):
+        elif table.is_delimited and any(row.cells[width:]):
             yield Skipped(table.where, row.line, "too many cells; put quotes around each text")
         elif not header or row.cells != header.cells:
             rows.append(row)
@@ -52,6 +57,8 @@ def _named_columns(table: Table) -> _Columns | None:
         roles = list(map(role_of, row.cells))
         if "response" in roles and "request" not in roles:  # as in 発話 and 応答
             roles = ["request" if role == "line" else role for role in roles]
+        if "response" not in roles and "line" in roles and "user" in map(fold, row.cells):
+            roles = ["speaker" if role == "request" else role for role in roles]
         for layout in _LAYOUTS:
             if all(role in roles for role in layout):
                 first, second = (_column_of(role, roles, row, table.where) for role in layout)
@@ -88,9 +95,19 @@ def _only_columns(table: Table) -> _Columns:
         return _Columns(second, first, rows[0])
     is_named = roles[0] == "request" or roles[1] == "response"
     is_header = is_named or (is_numbered and not rows[0].cell(columns[0]).isdecimal())
+    asking = [sum(row.cell(at).endswith(("?", "？")) for row in rows) for at in (first, second)]
+    if not is_header and asking[1] > max(3, len(rows) / 2, 4 * asking[0]):
+        raise UserError(
+            f"The columns of {table.where} cannot be told apart: it has no header, and questions "
+            "come second. Add a header that names the `request` and the `response`."
+        )
     return _Columns(first, second, rows[0] if is_header else None)
 
 
+def _width(row: Row) -> int:
+    return max(at for at, cell in enumerate(row.cells, 1) if cell)
+
+
 def _usual_width(table: Table) -> int:
-    widths = Counter(len(row.cells) for row in table.rows if len(row.cells) > 1)
+    widths = Counter(width for width in map(_width, table.rows) if width > 1)
     return min(widths, key=lambda width: (-widths[width], width), default=1)

@@ -33,13 +33,14 @@ class SourceFile(NamedTuple):
     name: PurePosixPath  # inside the folder or archive
     where: str  # for messages
     content: bytes
+    other_encodings: tuple[str, ...] = ()  # besides those of Japanese and English
 
     @property
     def suffix(self) -> str:
         return self.name.suffix.lower()
 
     def text(self) -> str:
-        return decode_text(self.content, self.where)
+        return decode_text(self.content, self.where, self.other_encodings)
 
 
 class _Entry(NamedTuple):

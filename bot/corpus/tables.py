@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -13,6 +14,7 @@ from seq2seq.errors import UserError
 
 HEADER_ROWS = 30  # a header is looked for among this many rows
 _SAMPLED_ROWS = 200
+_CELL_OF_SEVERAL_LINES = re.compile(r'(?m)(?:^|\t)"[^"\t\n]*\n[^"]*"(?:\t|\r?$)')
 
 csv.field_size_limit(MAX_FILE_BYTES)
 
@@ -28,6 +30,8 @@ class Row(NamedTuple):
 class Table(NamedTuple):
     where: str
     rows: list[Row]
+    is_delimited: bool = True
+    is_hidden: bool = False
 
 
 def read_tables(file: SourceFile) -> list[Table]:
@@ -42,7 +46,8 @@ def read_tables(file: SourceFile) -> list[Table]:
     try:
         return [Table(file.where, list(_rows(text, delimiter, strict=True)))]
     except ValueError as error:
-        if delimiter == "\t":  # outside spreadsheets, tab-separated text has no quoting
+        # Outside spreadsheets, tab-separated text has no quoting, and no cell of several lines.
+        if delimiter == "\t" and not _CELL_OF_SEVERAL_LINES.search(text):
             return [Table(file.where, list(_rows(text, delimiter, quoted=False)))]
         raise UserError(
             f"{file.where}, line {error}, has a quote that is not closed. Put the whole cell in "
@@ -70,6 +75,12 @@ def _rows(text: str, delimiter: str, strict: bool = False, quoted: bool = True) 
     line = 1
     try:
         for cells in reader:
+            if (
+                strict
+                and delimiter == "\t"
+                and any("\t" in cell and "\n" in cell for cell in cells)
+            ):
+                raise ValueError(line)  # a stray quote has swallowed the next row
             if any(stripped := [cell.strip() for cell in cells]):
                 yield Row(line, stripped)
             line = reader.line_num + 1

@@ -6,12 +6,20 @@ from bot.config import Config
 from bot.evaluation import FIGURES, evaluate
 from bot.manager import Bot
 from bot.training.plan import Plan
+from bot.writing.writer import Writer
 from seq2seq.model_files import ModelFolder
 
 
 def compare(
     plan: Plan, base: ModelFolder | None, trained: ModelFolder, config: Config
 ) -> Iterator[str]:
+    if plan.record.text:
+        if plan.lessons.validation:
+            bits = Writer(trained.load_model(), plan.record.text).bits_per_char(
+                plan.lessons.validation
+            )
+            yield f"Held-out text: {bits:.3f} bits/char"
+        return
     folders = {"before": base, "after": trained} if base else {"after": trained}
     scores = [evaluate(each.load_model(), plan.lessons.showcase) for each in folders.values()]
     kind = "held-out" if plan.lessons.validation else "training"

@@ -10,7 +10,7 @@ from bot.corpus.loading import locate
 from bot.corpus.summary import load_and_tell
 from bot.files import parse_json, validate
 from bot.language import chat_language
-from bot.store import BASES, ModelStore
+from bot.store import BASES, ModelStore, language_served
 from bot.taught import Notebook
 from bot.training.comparison import compare
 from bot.training.plan import Plan, Wishes, language_of_corpora, plan_from_scratch, plan_tuning
@@ -33,21 +33,27 @@ def start(paths: Sequence[Path], wishes: Wishes, config: Config) -> None:
     corpora = load_and_tell(paths, config, wishes.speaker, for_training=True)
     taught = [lesson.dialogue() for lesson in Notebook(config.data_folder).lessons()]
     name = store.new_name(wishes.name, corpora[0].name)
+    if wishes.mode == "tune":
+        base = store.open(wishes.base or BASES[chat_language(language_of_corpora(corpora))])
+        language_served(base)
+        begin(name, plan_tuning(corpora, taught, base, config, wishes), base, config)
+    else:
+        plan = plan_from_scratch(corpora, taught, config, classic=wishes.mode == "classic")
+        begin(name, plan, None, config)
+
+
+def begin(name: str, plan: Plan, base: ModelFolder | None, config: Config) -> None:
+    store = ModelStore(config.data_folder)
     with store.claim(name):
-        tuned = None
-        if wishes.mode == "tune":
-            tuned = store.open(wishes.base or BASES[chat_language(language_of_corpora(corpora))])
-            plan = plan_tuning(corpora, taught, tuned, config, wishes)
-        else:
-            plan = plan_from_scratch(corpora, taught, config, classic=wishes.mode == "classic")
+        store.new_name(name, "")  # another run may have taken it while this one planned
         with staged(store.run_folder(name)) as draft:
             draft.mkdir()
             (draft / _PLAN).write_text(plan.model_dump_json(), "utf-8")
-            if tuned:  # the original may be removed or upgraded before the run is resumed
+            if base:  # the original may be removed or upgraded before the run is resumed
                 (draft / _BASE_COPY).mkdir()
-                for file in tuned.manifest.sha256.keys() - {LOSS_PLOT}:
-                    (draft / _BASE_COPY / file).write_bytes(tuned.read(file))
-                shutil.copyfile(tuned.path / MANIFEST, draft / _BASE_COPY / MANIFEST)
+                for file in base.manifest.sha256.keys() - {LOSS_PLOT}:
+                    (draft / _BASE_COPY / file).write_bytes(base.read(file))
+                shutil.copyfile(base.path / MANIFEST, draft / _BASE_COPY / MANIFEST)
         _finish(name, plan, store, config)
 
 
@@ -82,18 +88,24 @@ def _finish(name: str, plan: Plan, store: ModelStore, config: Config) -> None:
     try:
         if not folder.exists():  # it does if the run was stopped after saving
             run(plan, base, choose_device(config.device), work / "checkpoint.pt", folder)
-        for line in compare(plan, base, ModelFolder(folder), config):
-            print(line)
+        print(*compare(plan, base, ModelFolder(folder), config), sep="\n")
     except DivergedError:
         shutil.rmtree(work)  # resuming would only diverge again
         raise
     except KeyboardInterrupt:
         logger.warning("Stopped; the current model is unchanged. `bot train --resume` goes on.")
         raise
-    store.use(name)
+    if plan.record.text:
+        print(f"Try `bot text generate --model {name}`.")
+    else:
+        _make_current(name, plan, store, config)
     shutil.rmtree(work)
+    print(f"Loss plot: {folder / LOSS_PLOT}")
+
+
+def _make_current(name: str, plan: Plan, store: ModelStore, config: Config) -> None:
+    store.use(name)
     language = "Japanese" if plan.record.language == "ja" else "all but Japanese"
     print(f"\n{name} is now the current model for {language}; `bot models rollback` undoes that.")
     if config.model not in (None, name):
         print(f"Chat keeps to {config.model} while `model` or BOT_MODEL names it.")
-    print(f"Loss plot: {folder / LOSS_PLOT}")

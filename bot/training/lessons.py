@@ -32,7 +32,7 @@ _RECALLED_TURNS = 2  # kept of the talk before a request
 class Lessons(BaseModel):
     training: list[list[Segment]]
     validation: list[list[Segment]]
-    showcase: list[Dialogue]  # for the final figures: validation's, or without any, training's
+    showcase: list[Dialogue] = []  # for the final figures: validation's, or without any, training's
 
     exchanges: list[Exchange] = []  # to recall
     answers: list[Exchange] = []  # to give outright

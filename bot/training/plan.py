@@ -58,6 +58,7 @@ class Plan(BaseModel):
     network: NetworkSettings
     settings: TrainingSettings
     pieces: list[str]
+    verbatim: bool = False
     lessons: Lessons
 
     def prompts(self, count: int = 3) -> list[str]:

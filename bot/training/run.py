@@ -15,6 +15,7 @@ from bot.recall import ANSWERS, RECALL, serialize_exchanges
 from bot.text import clean
 from bot.training.plan import Plan
 from bot.voice import VOICE, Voice
+from bot.writing.writer import LINES, Writer, serialize_lines
 from seq2seq.decoding import decode
 from seq2seq.export import eager_graph
 from seq2seq.graph import load_graph
@@ -32,7 +33,7 @@ from seq2seq.weights import load_network, network_files
 def run(
     plan: Plan, base: ModelFolder | None, device: torch.device, checkpoint: Path, destination: Path
 ) -> None:
-    tokenizer = Tokenizer(plan.pieces)
+    tokenizer = Tokenizer(plan.pieces, plan.verbatim)
     torch.manual_seed(plan.settings.seed)
     if base:
         network = load_network(base, plan.settings.dropout)
@@ -65,6 +66,9 @@ def run(
 
 def _extras(plan: Plan, model: Model, base: ModelFolder | None) -> dict[str, bytes]:
     """Return the files for recall and for the detector, which without votes stays the base's."""
+    if plan.record.text:
+        documents = plan.lessons.training + plan.lessons.validation
+        return {LINES: serialize_lines(segment.text for each in documents for segment in each)}
     exchanges, cases = plan.lessons.exchanges, plan.lessons.cases
     files = {RECALL: serialize_exchanges(exchanges)} if exchanges else {}
     if plan.lessons.answers:
@@ -95,6 +99,8 @@ def _describe(report: EpochReport, plan: Plan, model: Model) -> str:
         if measured
     )
     lines = [f"Epoch {report.epoch}/{plan.settings.epochs}: {figures}"]
+    if plan.record.text:
+        return "\n".join([*lines, *Writer(model, plan.record.text).preview()])
     greedy, listener = DecodingSettings(temperature=0), Listener(model, [], plan.record.language)
     for prompt in plan.prompts():
         context = listener.listen([prompt]).context

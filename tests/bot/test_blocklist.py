@@ -3,13 +3,14 @@ import pytest
 from bot import Bot, load_config
 from bot.blocklist import Blocklist
 
-BLOCKLIST = Blocklist(["馬鹿", "アホ", "しね", "ass", "red tape"], allowed=["アホの坂道"])
+BLOCKLIST = Blocklist(["馬鹿", "アホ", "死ね", "ass", "red tape"], allowed=["アホの坂道"])
 
 
 @pytest.mark.parametrize(
     "text",
     [
         *("馬鹿だね", "ばかだね", "ﾊﾞｶだね", "この、あほ!", "ｱﾎか", "クソアホ", "お前はしね"),
+        *("早く死ねよ", "ｼﾈ", "あほか", "アホアホ"),
         *("ＡＳＳ", "You Asses!", "a\u200bss", "assです", "Red  Tape", "キチガイ", "Faggots"),
     ],
 )
@@ -21,7 +22,7 @@ def test_any_width_case_or_kana_is_blocked(text):
     "text",
     [
         *("バカンス", "寝てばかり", "アホウドリ", "楽しいしね", "アホの坂道", "class", "assume"),
-        *("Japan", "spices", "ダイジェスト", "ガイジン", "聞きちがいかな"),
+        *("Japan", "spices", "ダイジェスト", "ガイジン", "聞きちがいかな", "にがーい"),
     ],
 )
 def test_innocent_words_pass(text):

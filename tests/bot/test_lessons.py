@@ -49,7 +49,7 @@ def test_held_out_dialogues_are_not_trained_on():
 
 def test_a_corpus_with_nothing_to_learn_is_refused():
     with pytest.raises(UserError, match="no reply to learn"):
-        make_lessons([corpus_of([["誰?", "<AB>です"]])], weigh_by_votes, seed=0)
+        make_lessons([corpus_of([["誰?", "<AB>さんです"]])], weigh_by_votes, seed=0)
 
 
 def test_tuning_leaves_out_other_languages(caplog):

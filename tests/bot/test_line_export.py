@@ -48,6 +48,34 @@ def test_every_app_gives_the_same_dialogues(export):
     ]
 
 
+@pytest.mark.parametrize(
+    ("lines", "speaker", "texts"),
+    [
+        (
+            ["Al hi", "Bo good day", "Al bye", "Bo good night"],
+            "Bo",
+            ["hi", "good day", "bye", "good night"],
+        ),
+        (["山 花 予定は?", "山 海 ない", "山 花 そう"], "山 海", ["予定は?", "ない", "そう"]),
+        (
+            ["花 あ", "海 明日\n12:00 渋谷 集合", "花 い", "海 う"],
+            "海",
+            ["あ", "明日\n12:00 渋谷 集合", "い", "う"],
+        ),
+        (
+            ["\t花\tあ", '\t海\t"予定\n12:00\t昼\t店"', "\t花\tい\n\n2026/01/06(火)"],
+            "海",
+            ["あ", "予定\n12:00\t昼\t店", "い"],
+        ),
+    ],
+)
+def test_what_looks_like_a_name_a_time_or_a_date_may_not_be_one(lines, speaker, texts):
+    messages = "".join(f"10:00 {line}\n".replace(" \t", "\t") for line in lines)
+    (dialogue,) = read_dialogues(write("talk.txt", f"2026.01.05 月曜日\n{messages}"), speaker)
+    assert dialogue.texts == texts
+    assert dialogue.turns[1].speaker == BOT
+
+
 def test_training_needs_a_speaker_who_speaks(home):
     write("talk.txt", IOS)
     assert (
@@ -71,15 +99,16 @@ def test_a_script_is_read_like_a_chat():
     [
         *("090-1234-5678", "０９０ー１２３４ー５６７８", "09012345678", "0120-123-456"),
         *("03(1234)5678", "+81 90 1234 5678", "(801) 555-0123", "a.b＠example.co.jp"),
+        *("090・1234・5678", "090 - 1234 - 5678", "https://日本語.jp/a", "example.co.uk"),
         *("https://a.example/b?c=d", "www.a.example", "shop.example.jp/a", "bit.ly/abc"),
     ],
 )
 def test_contact_details_are_masked(contact):
-    assert mask_contacts(f"連絡は{contact}まで") == "連絡は<XX>まで"
+    assert mask_contacts(f"連絡:{contact}まで") == "連絡:<XX>まで"
 
 
 def test_ordinary_numbers_are_not():
-    text = "2026-05-01 10:00に１,５００円、Ver.2.0で"
+    text = "2026-05-01 10:00に１,５００円、Ver.2.0で、1000-2000円、2020-2024"
     assert mask_contacts(text) == text
 
 

@@ -59,7 +59,9 @@ def test_a_sheet_is_answered_verbatim_taught_over_and_moved_as_one_file(home):
         ("すみません、駐車場ってある?", "駐車場はありますか?"),
         ("こども連れてっていい?", "子供を連れて行けますか?"),
         ("プリンいくら", "プリンの値段は?"),
-        ("駐輪所はありますか?", None),
+        ("日曜日の営業時間は?", None),
+        ("新宿店の電話番号を教えて", None),
+        ("駐輪場はありますか?", None),
         ("ケーキの値段は?", None),
         ("プリン作ったよ", None),
     ],
@@ -70,6 +72,8 @@ def test_only_a_close_rewording_matches(message, meant):
         "子供を連れて行けますか?",
         "プリンの値段は?",
         "紅茶の値段は?",
+        "土曜日の営業時間は?",
+        "渋谷店の電話番号を教えて",
     ]
     found = Answers([Exchange("", each, "はい") for each in requests]).reworded(message)
     assert (found and found[1]) == meant

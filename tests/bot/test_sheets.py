@@ -63,6 +63,15 @@ def test_tab_separated_text_need_not_quote():
     ]
 
 
+def test_no_row_is_lost_to_a_lookalike_header_a_stray_quote_or_a_comma():
+    assert len(texts_of(write("a.csv", "Who are you?,A bot\nhi,hello"))) == 2
+    assert skipped_in(write("a.csv", "問い合わせ,こちらへ\nあ,い")) == [(1, "taken for the header")]
+    assert skipped_in(write("a.csv", "q,a,\nあ,い,\nう,9時, 平日\n"))[0][0] == 3
+    assert (
+        skipped_in(write("a.yml", "conversations:\n- [a, b]\n- - 部屋は?\n  - Room #5"))[0][0] == 3
+    )
+
+
 def test_each_dropped_row_is_told_with_its_line_and_reason():
     write("a.csv", '案内\nq,a\n"二\n行",はい\n返事なし,\n,問いなし\nいくら?,1,000円\n')
     result = run_bot("corpus", "show", "a.csv")
@@ -83,6 +92,8 @@ def test_each_dropped_row_is_told_with_its_line_and_reason():
         ("あ\nか\n", "cannot be told apart: it has 1"),
         ("質問,回答,返答\nあ,い,う\n", "回答 and 返答, on line 1"),
         ('q,a\nあ,い\nう,"え\nお,か\n', "line 3, has a quote that is not closed"),
+        ("はい,いい?\n" * 5, "questions come second"),
+        ('say\t"Hi\nsize\t5"\n', "line 1, has a quote that is not closed"),
         ("質問,回答\n", "holds no dialogue"),
     ],
 )
@@ -110,6 +121,22 @@ def test_a_workbook_reads_as_excel_shows_it():
     shown = ["24", "10%", "¥1,500", "09:30", "2026-05-01", "TRUE", "同じ", "同じ"]
     assert [reply for _, reply in texts_of("a.xlsx")] == shown
     assert skipped_in("a.xlsx") == [(None, "no header that names a request and a response")]
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (600001, "000\\-0000", "060-0001"),
+        (2.5, "0", "3"),
+        (0.5, "# ?/?", "0.5"),
+        (5, 'General"円"', "5円"),
+    ],
+)
+def test_number_formats_keep_the_value(value, number_format, shown):
+    book = workbook("a.xlsx", [["何?", value]], [["何?", "古い"]])
+    book.worksheets[1]["B1"].number_format, book.worksheets[2].sheet_state = number_format, "hidden"
+    book.save("a.xlsx")
+    assert texts_of("a.xlsx") == [["何?", shown]]
 
 
 def test_a_workbook_with_a_far_cell_is_refused_quickly():
@@ -177,7 +204,7 @@ def test_files_folders_and_archives_mix():
     assert run_bot("corpus", "show", "outer", "c.jsonl").stdout == json_lines(PAIRS)
 
 
-CELL = st.text('あb1 ,;\t"\n').map("猫{}。".format)
+CELL = (st.text('あb1 ,;"\n') | st.text('あ\t"')).map("猫{}。".format)
 
 
 @given(st.lists(st.lists(CELL, min_size=2, max_size=2), min_size=1), st.sampled_from(",;\t"))
