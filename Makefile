@@ -5,7 +5,7 @@ BIN := .venv/bin
 READY := .venv/ready-$(TORCH)
 TORCH_VERSION := 2.13.0
 
-.PHONY: chat test lint setup base-ja base-en
+.PHONY: chat test lint setup peers bench base-ja base-en
 
 chat: setup
 	@$(BIN)/bot chat
@@ -17,6 +17,7 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 setup: $(READY)
 
@@ -36,6 +37,21 @@ else ifeq ($(shell uname),Linux)
 endif
 	@$(BIN)/pip install --quiet --editable ".[dev]" >&2
 	@touch $@
+
+peers: build/peers/ready
+
+# The peers get an environment of their own. It borrows only torch, and what torch needs, from ours.
+build/peers/ready: benchmarks/peers.txt | setup
+	$(PYTHON) -m venv build/peers
+	$(BIN)/python -c "import sysconfig; print(sysconfig.get_path('purelib'))" \
+		> "$$(build/peers/bin/python -c "import sysconfig; print(sysconfig.get_path('purelib'))")/ours.pth"
+	build/peers/bin/pip install --quiet --requirement benchmarks/peers.txt
+	build/peers/bin/pip install --quiet --no-deps OpenNMT-py==3.5.1
+	touch $@
+
+# About 20 minutes on two cores. PARTS=replies,start runs only those.
+bench: peers
+	$(BIN)/python -m benchmarks.speed $(PARTS)
 
 # Rebuilds a shipped model. Run it again to go on after an interruption.
 base-ja: CORPORA := real-persona-chat multi-party-chat dbdc

@@ -1,6 +1,7 @@
 """Discord, through discord.py."""
 
 import logging
+import os
 import re
 from typing import Any
 
@@ -48,6 +49,7 @@ class DiscordAdapter(Adapter):
             ),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,  # keep no message cache
+            **_shards(),
         )
         self._started = False
 
@@ -81,7 +83,8 @@ class DiscordAdapter(Adapter):
         for command in COMMANDS:
             tree.add_command(_slash_command(command, inbox))
         try:
-            await tree.sync()
+            if 0 in (self._client.shard_ids or [0]):  # the commands belong to the whole app
+                await tree.sync()
             await self._client.connect()
         except discord.PrivilegedIntentsRequired as error:
             raise UserError(_MISSING_INTENT) from error
@@ -131,6 +134,17 @@ class DiscordAdapter(Adapter):
             broadcast=bool(_BROADCAST.search(message.content)),
             origin=message,
         )
+
+
+def _shards() -> dict[str, Any]:
+    """Read this process's range of shards. Without one, it runs as many as Discord advises."""
+    if not (written := os.environ.get("DISCORD_SHARDS", "").strip()):
+        return {}
+    if found := re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?/(\d{1,5})", written):
+        first, last, count = int(found[1]), int(found[2] or found[1]), int(found[3])
+        if first <= last < count:
+            return {"shard_ids": list(range(first, last + 1)), "shard_count": count}
+    raise UserError("DISCORD_SHARDS is not a range. For the first four of 16 shards, write 0-3/16.")
 
 
 def _place(channel: Any) -> tuple[str, str | None]:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from bot import Bot, UserError
+from bot.files import input_lines
 from bot.text import clean
 
 _NOTHING_YET = "Nothing has been said yet."
@@ -81,7 +82,7 @@ _SUMMARIES = {name: summary for name, (_, summary) in _COMMANDS.items()} | {
 def chat(bot: Bot) -> None:
     """Answer lines until `exit` or the end of input. Piped, each gets exactly one line back."""
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
-    for line in filter(str.strip, _typed_lines() if interactive else sys.stdin):
+    for line in filter(str.strip, _typed_lines() if interactive else input_lines()):
         if _as_command(line) in ("exit", "/exit"):
             return
         answer = _obey(bot, line, interactive) or bot.reply(line)

@@ -1,6 +1,6 @@
 """Trains on an operator's files through the CLI, and measures the bot that comes out.
 
-    python -m benchmarks.own_files sheet benchmarks/own/test/shop.tsv [PEERS_PYTHON]
+    python -m benchmarks.own_files sheet benchmarks/own/test/shop.tsv [build/peers/bin/python]
     python -m benchmarks.own_files voice benchmarks/own/test/lady.jsonl
     python -m benchmarks.own_files scale
 
@@ -16,10 +16,9 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from benchmarks.timing import BOT, run
+from benchmarks.timing import BOT, run, time_replies
 from bot import Bot, load_config
 from bot.corpus.reading import read_path
 from bot.dialogue import texts_of
@@ -94,13 +93,8 @@ def scale() -> None:
         path.write_text("".join(rows), "utf-8")
         reading, training = run(BOT, "corpus", "show", path), run(BOT, "train", path)
         first = run(BOT, "chat", stdin="今日は雨だね\n")
-        bot, seconds = Bot(seed=0), []
-        for turns in prompts:
-            start = time.perf_counter()
-            bot.reply_to(turns)
-            seconds.append(time.perf_counter() - start)
-        print(f"{count:,} pairs: read {reading}; train {training}; first reply {first}; ", end="")
-        print(f"a reply {1000 * statistics.median(seconds):.0f} ms")
+        reply, _ = time_replies(Bot(seed=0).reply_to, prompts)
+        print(f"{count:,}: read {reading}; train {training}; start {first}; a reply {reply:.0f} ms")
 
 
 def _small_talk(path: Path) -> list[list[str]]:
@@ -114,7 +108,7 @@ def _chatterbot(python: str, path: Path, prompts: list[list[str]]) -> list[str]:
     work = load_config().data_folder / "peer"
     run(BOT, "corpus", "export", path, "--out", work)
     (work / "prompts").write_text("".join(json.dumps({"turns": each}) + "\n" for each in prompts))
-    command = [python, HERE / "peers.py", "chatterbot", work, work / "prompts"]
+    command = [python, "-m", "benchmarks.peers", "chatterbot", work, work / "prompts"]
     return subprocess.check_output(command, text=True).splitlines()
 
 

@@ -1,26 +1,25 @@
 """Trains a peer on parallel files, and prints its reply to the last turn of each prompt.
 
-    python benchmarks/peers.py tfidf|chatterbot|opennmt PAIRS PROMPTS > WORK/PEER.txt
+    build/peers/bin/python -m benchmarks.peers tfidf|chatterbot|opennmt PAIRS PROMPTS > PEER.txt
 
-PAIRS is a folder from `bot corpus export`. Run this in an environment of its own:
-
-    pip install torch==2.13.0 && pip install --no-deps OpenNMT-py==3.5.1
-    pip install numpy configargparse ctranslate2 tensorboard pyonmttok pyyaml sacrebleu rapidfuzz \
-        pyahocorasick fasttext-wheel spacy six sentencepiece scikit-learn chatterbot==1.2.15 \
-        sudachipy sudachidict_core
+PAIRS is a folder from `bot corpus export`. `make peers` builds that environment.
 """
 
 import argparse
 import contextlib
+import functools
 import json
 import random
 import sys
 import unicodedata
 from pathlib import Path
 
+import numpy as np
+
 _CHATTERBOT_PAIRS = 5000  # it compares a message with each stored one
 _OPENNMT_PIECES = 8000
 _OPENNMT_STEPS = 2300
+_CHECKPOINT = f"model_step_{_OPENNMT_STEPS}.pt"
 _OPENNMT = f"""
 data: {{pairs: {{path_src: train.src, path_tgt: train.tgt}}}}
 src_vocab: vocab
@@ -55,11 +54,17 @@ seed: 1
 """
 
 
-def tfidf(requests: list[str], responses: list[str], messages: list[str]) -> list[str]:
+def fit_tfidf(requests: list[str]) -> tuple:
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), min_df=2, sublinear_tf=True)
-    stored = vectorizer.fit_transform(requests).T.tocsr()
+    vectorizer = TfidfVectorizer(
+        analyzer="char", ngram_range=(1, 3), min_df=2, sublinear_tf=True, dtype=np.float32
+    )
+    return vectorizer, vectorizer.fit_transform(requests).T.tocsr()
+
+
+def tfidf(requests: list[str], responses: list[str], messages: list[str]) -> list[str]:
+    vectorizer, stored = fit_tfidf(requests)
     return [responses[(vectorizer.transform([each]) @ stored).argmax()] for each in messages]
 
 
@@ -85,40 +90,69 @@ def chatterbot(requests: list[str], responses: list[str], messages: list[str]) -
     return [bot.get_response(message).text for message in messages]
 
 
-def opennmt(requests: list[str], responses: list[str], messages: list[str]) -> list[str]:
-    import onmt.bin.train
-    import onmt.bin.translate
+def prepare_opennmt(requests: list[str], responses: list[str]) -> None:
     import sentencepiece
-    import torch
 
     pairs = list(zip(requests, responses, strict=True))
     random.Random(0).shuffle(pairs)
-    checkpoint = Path(f"model_step_{_OPENNMT_STEPS}.pt")
-    if not checkpoint.exists():
-        sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=(text for pair in pairs[:40_000] for text in pair),
-            model_prefix="pieces",
-            vocab_size=_OPENNMT_PIECES,
-            byte_fallback=True,
-            add_dummy_prefix=False,
-        )
-    pieces = sentencepiece.SentencePieceProcessor("pieces.model")
-    sides = {"train.src": [pair[0] for pair in pairs], "train.tgt": [pair[1] for pair in pairs]}
-    for name, texts in (sides | {"messages": messages}).items():
-        Path(name).write_text(
-            "".join(" ".join(map(str, ids)) + "\n" for ids in pieces.encode(texts))
-        )
-    if not checkpoint.exists():
-        Path("vocab").write_text("".join(f"{piece}\t1\n" for piece in range(_OPENNMT_PIECES)))
-        Path("opennmt.yaml").write_text(_OPENNMT)
-        sys.argv[1:] = ["-config", "opennmt.yaml"]
-        onmt.bin.train.main()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=(text for pair in pairs[:40_000] for text in pair),
+        model_prefix="pieces",
+        vocab_size=_OPENNMT_PIECES,
+        byte_fallback=True,
+        add_dummy_prefix=False,
+    )
+    for side, name in enumerate(("train.src", "train.tgt")):
+        Path(name).write_text("\n".join(as_pieces([pair[side] for pair in pairs])) + "\n")
+    Path("vocab").write_text("".join(f"{piece}\t1\n" for piece in range(_OPENNMT_PIECES)))
+    Path("opennmt.yaml").write_text(_OPENNMT)
+
+
+def train_opennmt() -> None:
+    import onmt.bin.train
+    import torch
+
+    if torch.cpu.get_capabilities().get("avx512_bf16"):  # it has no option for this
+        torch.cuda.amp.autocast = lambda enabled: torch.autocast("cpu", torch.bfloat16)
+    sys.argv[1:] = ["-config", "opennmt.yaml"]
+    onmt.bin.train.main()
+
+
+def opennmt_engine(options: str) -> object:
+    import torch
+    from onmt.bin.translate import ArgumentParser, InferenceEnginePY, _get_parser
+
     torch.serialization.add_safe_globals([argparse.Namespace])
-    options = "-beam_size 5 -min_length 1 -max_length 60 -max_length_ratio 0 -ban_unk_token"
-    sys.argv[1:] = f"-model {checkpoint} -src messages -output replies {options}".split()
-    onmt.bin.translate.main()
-    lines = Path("replies").read_text().splitlines()
-    return [pieces.decode([int(piece) for piece in line.split()]) for line in lines]
+    usual = (
+        "-src none -output replies -min_length 1 -max_length 60 -max_length_ratio 0 -ban_unk_token"
+    )
+    parsed = _get_parser().parse_args(f"-model {_CHECKPOINT} {usual} {options}".split())
+    ArgumentParser.validate_translate_opts(parsed)
+    ArgumentParser._get_all_transform_translate(parsed)
+    return InferenceEnginePY(parsed)
+
+
+def opennmt_replies(engine: object, messages: list[str]) -> list[str]:
+    _, replies = engine.infer_list(as_pieces(messages))
+    return [_pieces().decode([int(piece) for piece in each[0].split()]) for each in replies]
+
+
+def as_pieces(texts: list[str]) -> list[str]:
+    return [" ".join(map(str, _pieces().encode(text))) for text in texts]
+
+
+@functools.cache
+def _pieces() -> object:
+    import sentencepiece
+
+    return sentencepiece.SentencePieceProcessor("pieces.model")
+
+
+def opennmt(requests: list[str], responses: list[str], messages: list[str]) -> list[str]:
+    if not Path(_CHECKPOINT).exists():
+        prepare_opennmt(requests, responses)
+        train_opennmt()
+    return opennmt_replies(opennmt_engine("-beam_size 5"), messages)
 
 
 def main() -> None:

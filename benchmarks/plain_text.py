@@ -29,8 +29,9 @@ from bot import load_config
 from bot.store import ModelStore
 from bot.writing import korean
 from bot.writing.planning import Shape, plan_text
+from bot.writing.predictor import END, Predictor
 from bot.writing.source import read_lines
-from bot.writing.writer import END, Writer
+from bot.writing.writer import Writer
 from seq2seq.sequences import Document
 
 _ORDERS = (2, 3, 4, 5)
@@ -92,11 +93,16 @@ def top_five(model: LanguageModel, held_out: Sequence[Words]) -> float:
     return statistics.mean(korean.form_of(word) in best(context) for word, context in found)
 
 
+def _lines(words: Words) -> list[str]:
+    return [line.strip() for line in " ".join(words).split(END)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("seed", type=int)
     parser.add_argument("file", type=Path)
     parser.add_argument("--column")
+    parser.add_argument("--stream", action="store_const", const=True)
     parser.add_argument("--alone", action="store_true", help="skip the n-grams")
     parser.add_argument("--keep", help="a BOT_HOME to keep the model in")
     arguments, options = parser.parse_known_args()
@@ -105,11 +111,12 @@ def main() -> None:
         config.write_text(f"from_scratch: {{seed: {arguments.seed}}}")
         os.environ |= {"BOT_HOME": arguments.keep or folder, "BOT_CONFIG": str(config)}
         options += ["--column", arguments.column] if arguments.column else []
+        options += ["--stream"] if arguments.stream else []
         print("Trained in", run(BOT, "text", "train", arguments.file, *options))
         store = ModelStore(load_config().data_folder)
         model = store.open(store.names()[-1]).load_model()
         lines = read_lines(arguments.file, arguments.column)
-        plan, _ = plan_text(arguments.file, lines, Shape(), load_config())
+        plan, _ = plan_text(arguments.file, lines, Shape(stream=arguments.stream), load_config())
     kind, lessons = plan.record.text, plan.lessons
     writer = Writer(model, kind)
 
@@ -119,12 +126,15 @@ def main() -> None:
 
     training, held_out = (list(map(words, part)) for part in (lessons.training, lessons.validation))
     if kind.korean:
-        hits = [
-            korean.form_of(word) in dict(writer.words_after(" ".join(each[:at]), 5))
-            for each in held_out
-            for at, word in enumerate(each)
-        ]
-        print(f"zatsudan: top-5 accuracy {statistics.mean(hits):.1%} on {len(hits):,} words")
+        learned = "\n".join(line.text for each in lessons.training for line in each)
+        for name, text in (("zatsudan", learned), ("Its network alone", "")):
+            predictor = Predictor(writer, text)
+            hits = [
+                korean.form_of(word) in dict(predictor.next_words(_lines(each[:at]), 5))
+                for each in held_out
+                for at, word in enumerate(each)
+            ]
+            print(f"{name}: top-5 accuracy {statistics.mean(hits):.1%} on {len(hits):,} words")
     else:
         print(f"zatsudan: {writer.bits_per_char(lessons.validation):.3f} bits/char")
     if not arguments.alone:

@@ -1,11 +1,14 @@
 """Runs a command, and measures its time and memory."""
 
+import statistics
 import subprocess
 import sys
 import sysconfig
 import tempfile
+import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 BOT = Path(sysconfig.get_path("scripts"), "bot")
 
@@ -37,3 +40,14 @@ def run(*command: object, stdin: str = "") -> Run:
             sys.exit(f"{command} failed:\n{result.stderr[-3000:]}")
         seconds, peak = map(float, figures.read().split())
     return Run(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), result.stdout)
+
+
+def time_replies(answer: Callable[[Any], str], prompts: Sequence[Any]) -> list[float]:
+    """Return the median milliseconds of a reply, and the milliseconds per character written."""
+    answer(prompts[-1])
+    times, characters = [], 0
+    for prompt in prompts:
+        start = time.perf_counter()
+        characters += len(answer(prompt))
+        times.append(1000 * (time.perf_counter() - start))
+    return [statistics.median(times), sum(times) / characters]

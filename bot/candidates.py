@@ -70,5 +70,8 @@ def is_greeting(reply: str) -> bool:
 
 
 def parrots(text: str, other: str) -> bool:
-    matcher = SequenceMatcher(None, letters(other).lower(), letters(text).lower(), autojunk=False)
-    return matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
+    said, heard = letters(text).lower(), letters(other).lower()
+    at_best = 2 * sum(map(set(heard).__contains__, said))  # far quicker to find than the ratio
+    if at_best < _ALIKE * (len(said) + len(heard)):
+        return False
+    return SequenceMatcher(None, heard, said, autojunk=False).ratio() >= _ALIKE

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
 from bot.files import parse_yaml, validate
 from bot.text import one_line
 from seq2seq.errors import UserError
 from seq2seq.settings import DecodingSettings, NetworkSettings, Settings, TrainingSettings
 
-_FROM_ENVIRONMENT = ("model", "home", "corpus_mirror", "device")
+_FROM_ENVIRONMENT = ("model", "home", "corpus_mirror", "device", "store")
 
 
 def _sayable(line: str) -> str:
@@ -119,6 +119,7 @@ class Config(Settings):
     home: Annotated[Path | None, BeforeValidator(_expand_home)] = None
     corpus_mirror: Annotated[str | None, BeforeValidator(_expand_home)] = None
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    store: SecretStr | None = None  # its URL may hold a password
     replies: ReplySettings = Field(default_factory=ReplySettings)
     persona: PersonaSettings = Field(default_factory=PersonaSettings)
     fixed_replies: dict[Line, OneOrMore] = Field(default_factory=dict)

@@ -2,7 +2,8 @@
 
 import difflib
 import json
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     import yaml
 
 MAX_NESTING = 100
+MAX_ALIASES = 30  # each can multiply a document's size
+MAX_LINE_CHARACTERS = 1_000_000
 
 Schema = TypeVar("Schema", bound=BaseModel)
 
@@ -29,10 +32,21 @@ def decode_text(content: bytes, where: str, others: Sequence[str] = ()) -> str:
     return str(match)
 
 
+def input_lines() -> Iterator[str]:
+    while line := sys.stdin.readline(MAX_LINE_CHARACTERS + 1):
+        if len(line.removesuffix("\n")) > MAX_LINE_CHARACTERS:
+            raise UserError(
+                f"A line of the input is past the limit of {MAX_LINE_CHARACTERS:,} characters."
+            )
+        yield line
+
+
 def parse_json(text: str, where: str) -> Any:
     try:
         return json.loads(text, strict=False)
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise UserError(f"{where} is not valid JSON: it nests too deeply.") from error
+    except ValueError as error:
         # In a single line, the parser's own "line 1" would contradict `where`.
         fault = str(error) if "\n" in text.strip() else str(error).replace("line 1 ", "")
         raise UserError(f"{where} is not valid JSON: {fault}. Correct or remove it.") from error
@@ -59,10 +73,13 @@ def yaml_nodes(text: str, where: str) -> list["yaml.Node"]:
 
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
-        depth = 0
+        depth = aliases = 0
         for event in yaml.parse(text, loader):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
+            aliases += isinstance(event, yaml.AliasEvent)
+            if aliases > MAX_ALIASES:
+                raise ValueError(f"it has more than {MAX_ALIASES} aliases")
             if depth > MAX_NESTING:  # the C loader would overflow its stack
                 raise ValueError(f"it nests deeper than {MAX_NESTING} levels")
         return list(yaml.compose_all(text, loader))

@@ -24,6 +24,10 @@ class Conversation(NamedTuple):
         return [*self.turns, self.message, self.reply.text]
 
 
+def owner_of(key: Hashable) -> Hashable:
+    return key[0] if isinstance(key, tuple) and key else key
+
+
 class History:
     """Conversations, bounded in length, count and age."""
 
@@ -48,9 +52,11 @@ class History:
         with self._lock:
             self._conversations.pop(key, None)
 
-    def keys(self) -> list[Hashable]:
+    def forget_all(self, owner: Hashable) -> None:
+        """Forget each conversation whose key is a tuple that starts with `owner`."""
         with self._lock:
-            return list(self._conversations)
+            for key in [key for key in self._conversations if owner_of(key) == owner]:
+                self._conversations.pop(key, None)
 
     def recent_turns(self, key: Hashable) -> list[str]:
         return self.get(key).said()[-self._turns :] if self._turns else []

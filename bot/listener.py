@@ -1,6 +1,6 @@
 """Takes in the talk so far, for whoever writes or judges the next reply."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,11 @@ class Situation(NamedTuple):
     matches: Sequence[Match]  # recalled exchanges, best first
 
 
+class Reading(NamedTuple):
+    here: Continuation
+    anywhere: Continuation  # after a neutral turn: what is as likely there is bland
+
+
 def prepare(message: str) -> str:
     """Return as much of `message` as the model reads, cleaned."""
     tail = message.rstrip()[-20 * MAX_TURN_CHARACTERS :]  # this cut only bounds the cleaning
@@ -47,7 +52,7 @@ class Listener:
     def load(cls, folder: ModelFolder) -> "Listener":
         return cls(folder.load_model(), read_exchanges(folder), read_record(folder).language)
 
-    def listen(self, turns: Sequence[str], voice: int = BOT) -> Situation:
+    def listen(self, turns: Sequence[str], voice: int = BOT, recalls: bool = True) -> Situation:
         """Read prepared `turns`, up to where `voice` answers."""
         lengths = np.cumsum([len(turn) + 1 for turn in reversed(turns)])
         recent = turns[len(turns) - int((lengths <= _MAX_CONTEXT_CHARACTERS).sum()) :]
@@ -59,14 +64,17 @@ class Listener:
         is_whole = len(recent) == len(turns)
         opening = self._has_own_voice or not turns or (is_whole and self.model.opens(document[0]))
         context = self.model.read(document, voice, opening)
-        return Situation(turns, context, self._recall.find(turns, MAX_MATCHES))
+        return Situation(turns, context, self._recall.find(turns, MAX_MATCHES) if recalls else [])
 
-    def read_replies(self, situation: Situation, texts: Sequence[str]) -> list[Continuation]:
-        return self.model.score(situation.context, list(map(self.model.tokenizer.encode, texts)))
-
-    def read_anywhere(
-        self, situation: Situation, replies: Sequence[Continuation]
-    ) -> list[Continuation]:
-        """Read `replies` after a neutral turn. What is as likely there is bland."""
-        neutral = self._neutral[situation.context.speaker]
-        return self.model.score(neutral, [reply.tokens for reply in replies])
+    def read_replies(
+        self, situation: Situation, texts: Iterable[str], drafts: Mapping[str, Continuation] = {}
+    ) -> dict[str, Reading]:
+        """Read each text as the reply. The `drafts` were written there, and need no reading."""
+        tokens = {
+            text: drafts[text].tokens if text in drafts else self.model.tokenizer.encode(text)
+            for text in texts
+        }
+        segments = list(tokens.values())
+        here = self.model.score(situation.context, segments, list(drafts.values()))
+        anywhere = self.model.score(self._neutral[situation.context.speaker], segments)
+        return dict(zip(tokens, map(Reading, here, anywhere), strict=True))

@@ -31,10 +31,16 @@ class Bot:
     Any hashable value names a conversation. Different conversations may run in different threads.
     """
 
-    def __init__(self, config: Config | None = None, *, seed: int | None = None) -> None:
+    def __init__(
+        self,
+        config: Config | None = None,
+        *,
+        seed: int | None = None,
+        history: History | None = None,
+    ) -> None:
         self.config = config or load_config()
         self._store = ModelStore(self.config.data_folder)
-        self._history = History(self.config.history)
+        self.history = history or History(self.config.history)
         self._seed = seed
         self._loading = threading.Lock()
         first = self._store.open(self.config.model)  # the other language waits until it is needed
@@ -65,9 +71,9 @@ class Bot:
 
     def reply(self, message: str, conversation: Hashable = None) -> str:
         """Answer `message` with one non-blank line, and remember the exchange."""
-        turns, message = self._history.recent_turns(conversation), prepare(message)
+        turns, message = self.history.recent_turns(conversation), prepare(message)
         reply = self.respond([*turns, message])
-        self._history.put(conversation, Conversation(turns, message, reply))
+        self.history.put(conversation, Conversation(turns, message, reply))
         return reply.text
 
     def reply_to(self, turns: Sequence[str]) -> str:
@@ -76,12 +82,12 @@ class Bot:
 
     def retry(self, conversation: Hashable = None) -> str | None:
         """Replace the last reply with a different one; return None if there was none."""
-        past = self._history.get(conversation)
+        past = self.history.get(conversation)
         if not past.reply:
             return None
         refused = [*past.refused[-_MAX_REMEMBERED_TRIES:], past.reply.text]
         reply = self.respond([*past.turns, past.message], refused)
-        self._history.put(conversation, past._replace(reply=reply, refused=refused))
+        self.history.put(conversation, past._replace(reply=reply, refused=refused))
         return reply.text
 
     def teach(self, text: str, conversation: Hashable = None) -> Lesson:
@@ -91,8 +97,8 @@ class Bot:
         if self._script.blocklist.blocks(text):
             raise UserError("That holds a blocked word, so it would never be said.")
         lesson = self._note("taught", text, conversation)
-        past = self._history.get(conversation)
-        self._history.put(conversation, past._replace(reply=Reply(text, "taught")))
+        past = self.history.get(conversation)
+        self.history.put(conversation, past._replace(reply=Reply(text, "taught")))
         return lesson
 
     def vote(self, good: bool, conversation: Hashable = None) -> Lesson:
@@ -101,17 +107,14 @@ class Bot:
 
     def why(self, conversation: Hashable = None) -> Reply | None:
         """Return the last reply with its ranked candidates, or None if there was none."""
-        return self._history.get(conversation).reply
+        return self.history.get(conversation).reply
 
     def reset(self, conversation: Hashable = None) -> None:
-        self._history.forget(conversation)
+        self.history.forget(conversation)
 
     def branch(self, conversation: Hashable, new: Hashable) -> None:
         """Start `new` from what `conversation` has said so far."""
-        self._history.put(new, Conversation(self._history.recent_turns(conversation)))
-
-    def conversations(self) -> list[Hashable]:
-        return self._history.keys()
+        self.history.put(new, Conversation(self.history.recent_turns(conversation)))
 
     def respond(self, turns: Sequence[str], refused: Sequence[str] = ()) -> Reply:
         """Answer the last of `turns` with none of the `refused` replies, and show the choice."""
@@ -126,7 +129,7 @@ class Bot:
         return self._responder(language).respond(recent, refused)
 
     def _note(self, verdict: Verdict, text: str | None, conversation: Hashable) -> Lesson:
-        past = self._history.get(conversation)
+        past = self.history.get(conversation)
         if not past.reply or not past.message:
             raise UserError("There is no message to learn from yet. Say something first.")
         if past.reply.source == "fixed":

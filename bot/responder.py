@@ -1,7 +1,9 @@
 """Answers a list of turns: recalls and drafts candidates, ranks them, or falls back."""
 
+import math
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from bot.candidates import Candidate, assess, fault_of_draft, rank
 from bot.config import Config, ReplySettings
 from bot.detection.detector import load_detector
 from bot.language import has_japanese, in_language
-from bot.listener import Listener, Situation, prepare
+from bot.listener import Listener, Reading, Situation, prepare
 from bot.persona import fill_in
 from bot.reply import Fallback, Reply
 from bot.text import clean, first_sentence, letters
@@ -44,12 +46,21 @@ class Responder:
         settings = self._config.replies
         if refused and settings.temperature == 0:  # greedy decoding has only one answer
             settings = settings.model_copy(update={"temperature": ReplySettings().temperature})
-        reply = self._best(self.listener.listen(turns), refused, settings, rng)
+        situation = self.listener.listen(turns, recalls=bool(settings.temperature))
+        if settings.temperature:
+            reply = self._choose(situation, settings, rng)
+        else:
+            drafts, faulty = self._draft(situation, settings, rng)
+            greedy = [
+                assess(self._filled(text), 0, turns, each.finished) for text, each in drafts.items()
+            ]
+            reply = Reply("", "model", greedy + faulty)
+        reply = self._say_best(reply, refused)
         fallback = self._fall_back("no_reply", said, rng)
         verdict = reply.verdicts.get(reply.text)
         # The detector learned from the base's voice, and takes any other for a little odd.
         min_fine = settings.min_fine / (3 if self._voice.is_in(reply.text) else 1)
-        is_risky = verdict and settings.temperature and verdict.fine < min_fine
+        is_risky = verdict and verdict.fine < min_fine
         if not reply.text or (is_risky and prepare(fallback.text) not in map(prepare, said)):
             return reply._replace(text=fallback.text, source=fallback.source)
         return reply
@@ -62,49 +73,46 @@ class Responder:
         is_stray = (has_context and spelled.isascii()) or set(spelled.lower()) == {"w"}
         return is_stray or self.listener.language != "ja" or has_japanese(message)
 
-    def _best(
-        self,
-        situation: Situation,
-        refused: Sequence[str],
-        settings: ReplySettings,
-        rng: np.random.Generator,
+    def _choose(
+        self, situation: Situation, settings: ReplySettings, rng: np.random.Generator
     ) -> Reply:
-        """Rank all candidates. The text is empty if none may be said."""
-        drafts, faulty = self._draft(situation, settings, rng)
-        matches = situation.matches[: settings.recalled if settings.temperature else 0]
+        """Gather and score the candidates."""
+        matches = situation.matches[: settings.recalled]
         recalled = [match.exchange.reply for match in matches]
-        if self.detector and settings.temperature:
-            # Most replies that go wrong do so in their second sentence.
-            loose = [match.exchange.reply for match in matches if match.likeness < _SAME_REQUEST]
-            recalled += map(first_sentence, loose)
-            shortened = list(map(first_sentence, drafts))
-        else:
-            shortened = []
-        unread = [text for text in dict.fromkeys(recalled + shortened) if text not in drafts]
-        pool = drafts | dict(
-            zip(unread, self.listener.read_replies(situation, unread), strict=True)
-        )
+        recalled += self._shortened(m.exchange.reply for m in matches if m.likeness < _SAME_REQUEST)
+        # The graph runs outside the GIL, so a second core can read these while the first drafts.
+        with ThreadPoolExecutor(1) as second_core:
+            reading = second_core.submit(self.listener.read_replies, situation, recalled)
+            drafts, faulty = self._draft(situation, settings, rng)
+            written = [text for text in [*drafts, *self._shortened(drafts)] if text not in recalled]
+            pool = self.listener.read_replies(situation, written, drafts) | reading.result()
         verdicts = self.detector.judge(situation, pool) if self.detector else []
-        merits = [each.merit for each in verdicts] or self._likelihoods(situation, pool, settings)
-        filled = {
-            text: fill_in(text, self._config.persona, self.listener.language) for text in pool
-        }
+        merits = [each.merit for each in verdicts] or _likelihoods(pool.values(), settings)
         assessed = [
-            assess(filled[text], merit + self._voice.bonus(text), situation.turns, reply.finished)
-            for (text, reply), merit in zip(pool.items(), merits, strict=True)
+            assess(
+                self._filled(text), merit + self._voice.bonus(text), situation.turns, here.finished
+            )
+            for (text, (here, _)), merit in zip(pool.items(), merits, strict=True)
         ]
+        by_text = dict(zip(map(self._filled, pool), verdicts, strict=False))
+        return Reply("", "model", assessed + faulty, by_text, set(map(self._filled, recalled)))
+
+    def _say_best(self, reply: Reply, refused: Sequence[str]) -> Reply:
+        """Rank the candidates. The text stays empty if none may be said."""
         candidates = [
             each
-            for each in rank([*assessed, *faulty])
+            for each in rank(reply.candidates)
             if each.text not in refused and not self._blocklist.blocks(each.text)
         ]
-        return Reply(
-            candidates[0].text if candidates and candidates[0].score is not None else "",
-            "model",
-            candidates,
-            dict(zip(filled.values(), verdicts, strict=False)),
-            {filled[text] for text in recalled},
-        )
+        text = candidates[0].text if candidates and candidates[0].score is not None else ""
+        return reply._replace(text=text, candidates=candidates)
+
+    def _shortened(self, replies: Iterable[str]) -> list[str]:
+        """Most replies that go wrong do so in their second sentence. Only a detector can tell."""
+        return list(map(first_sentence, replies)) if self.detector else []
+
+    def _filled(self, text: str) -> str:
+        return fill_in(text, self._config.persona, self.listener.language)
 
     def _draft(
         self, situation: Situation, settings: ReplySettings, rng: np.random.Generator
@@ -128,19 +136,6 @@ class Responder:
         stems = dict.fromkeys(stem_of(reply) for reply in replies if not self._voice.is_in(reply))
         return list(filter(None, stems))
 
-    def _likelihoods(
-        self, situation: Situation, pool: dict[str, Continuation], settings: ReplySettings
-    ) -> list[float]:
-        """Prefer what fits here to what could be said anywhere (Li et al., arXiv:1510.03055)."""
-        replies = list(pool.values())
-        here, anywhere = (
-            np.array([each.log_probabilities.sum() for each in readings])
-            for readings in (replies, self.listener.read_anywhere(situation, replies))
-        )
-        lengths = np.array([len(reply.tokens) + 1 for reply in replies])
-        fits = (here - settings.blandness_penalty * anywhere) / np.sqrt(lengths)
-        return list(map(float, fits / _NATS_PER_MERIT))
-
     def _fall_back(self, source: Fallback, said: list[str], rng: np.random.Generator) -> Reply:
         lines = in_language(getattr(self._config.fallbacks, source), self.listener.language)
         lines = [line for line in lines if not self._blocklist.blocks(line)] or ["…"]
@@ -152,3 +147,16 @@ class Responder:
         if self._seed is None:
             return np.random.default_rng()
         return np.random.default_rng([self._seed % 2**64, zlib.crc32("\n".join(texts).encode())])
+
+
+def _likelihoods(readings: Iterable[Reading], settings: ReplySettings) -> list[float]:
+    """Prefer what fits here to what could be said anywhere (Li et al., arXiv:1510.03055)."""
+    return [
+        float(
+            here.log_probabilities.sum()
+            - settings.blandness_penalty * bland.log_probabilities.sum()
+        )
+        / math.sqrt(len(here.tokens) + 1)
+        / _NATS_PER_MERIT
+        for here, bland in readings
+    ]

@@ -3,8 +3,8 @@
 import itertools
 import re
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from bot.language import ChatLanguage, chat_language
@@ -15,6 +15,7 @@ from seq2seq.model_files import MANIFEST, ModelFolder
 
 BASES: dict[ChatLanguage, str] = {"ja": "base-ja", "en": "base-en"}
 _BASE_FOLDERS = {name: Path(__file__).parent / "base" / key for key, name in BASES.items()}
+_KEPT_RUNS = 5
 _NAME = re.compile(r"\w(?:[\w.-]{0,58}\w)?")
 
 
@@ -78,12 +79,21 @@ class ModelStore:
             for folder in filter(Path.exists, [self.model_folder(name), self.run_folder(name)]):
                 shutil.rmtree(folder)
 
-    def new_name(self, wanted: str | None, corpus: str, bare: bool = False) -> str:
+    def drop_stale_runs(self) -> Iterator[str]:
+        """Delete all but the latest few unfinished runs, and yield their names."""
+        for name in self.unfinished()[:-_KEPT_RUNS]:
+            with suppress(UserError), self.claim(name):  # one that is still running stays
+                shutil.rmtree(self.run_folder(name))
+                yield name
+
+    def new_name(
+        self, wanted: str | None, corpus: str, bare: bool = False, busy: Sequence[str] = ()
+    ) -> str:
         """Check that `wanted` is a free name, or without it number one after the corpus.
 
         With `bare`, the number is left off where that name is free.
         """
-        taken = {name.casefold() for name in self.names() + self.unfinished()}
+        taken = {name.casefold() for name in [*self.names(), *self.unfinished(), *busy]}
         if wanted is None:
             stem = re.sub(r"\W+", "-", corpus.split(".")[0])[:40].strip("-") or "model"
             numbered = (f"{stem}-{number}" for number in itertools.count(1))
@@ -98,6 +108,20 @@ class ModelStore:
                 f"`bot models remove {wanted}`."
             )
         return wanted
+
+    @contextmanager
+    def claim_new(self, wanted: str | None, corpus: str) -> Iterator[str]:
+        """Claim a `new_name`. Two runs that start at once get different ones."""
+        with ExitStack() as claimed:
+            busy: list[str] = []
+            while True:
+                name = self.new_name(wanted, corpus, busy=busy)
+                try:
+                    claimed.enter_context(self.claim(name))
+                    break
+                except UserError:
+                    busy.append(name)
+            yield name
 
     @contextmanager
     def claim(self, name: str) -> Iterator[None]:

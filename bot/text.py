@@ -13,7 +13,7 @@ REDACTED = "<XX>"
 _URL = re.compile(r"https?://[!-~]+")
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _SENTENCE = re.compile(r".{4,}?(?:[。!?]+|\.+(?= ))")
-_LETTER = re.compile(r"[^\W_]")
+_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 def one_line(text: str) -> str:
@@ -52,7 +52,7 @@ def without_urls(text: str) -> str:
 
 def letters(text: str) -> str:
     """Return only the letters and digits, in any script."""
-    return "".join(_LETTER.findall(text))
+    return _NOT_LETTERS.sub("", text)
 
 
 def to_hiragana(text: str) -> str:

@@ -3,16 +3,21 @@
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+_PREFIX = ".staged-"
+_ABANDONED_SECONDS = 24 * 3600
 
 
 @contextmanager
 def staged(destination: Path) -> Iterator[Path]:
     """Yield a path to create; it becomes `destination` if the block succeeds."""
     destination.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=".staged-", dir=destination.parent))
+    _sweep(destination.parent)
+    scratch = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=destination.parent))
     try:
         draft = scratch / destination.name
         yield draft
@@ -22,3 +27,11 @@ def staged(destination: Path) -> Iterator[Path]:
         draft.replace(destination)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _sweep(folder: Path) -> None:
+    """Delete the drafts that killed processes left."""
+    for scratch in folder.glob(f"{_PREFIX}????????"):
+        with suppress(OSError):  # its owner may have just renamed it
+            if time.time() - scratch.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(scratch)

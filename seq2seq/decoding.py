@@ -11,13 +11,16 @@ from seq2seq.sequences import Floats, Ints, Segment
 from seq2seq.settings import DecodingSettings
 from seq2seq.tokenizer import EOS, OPENING
 
+_NEGLIGIBLE = 1e-6  # of the likeliest token's weight
+
 
 @dataclass
 class _Draft:
     start: Sequence[int]  # the tokens that it must begin with
     tokens: list[int] = field(default_factory=list)
-    log_probabilities: list[float] = field(default_factory=list)  # before temperature and cuts
+    chances: list[float] = field(default_factory=list)  # before temperature and cuts
     features: list[Floats] = field(default_factory=list)
+    endings: list[float] = field(default_factory=list)
     followers: dict[tuple[int, ...], list[int]] = field(
         default_factory=dict
     )  # by the tokens before
@@ -30,6 +33,10 @@ class _Draft:
         if ngram and len(self.tokens) >= ngram - 1:
             self.followers.setdefault(self._tail(ngram), []).append(token)
         self.tokens.append(token)
+
+    def continuation(self) -> Continuation:
+        scores, endings = log(np.array([self.chances, self.endings], np.float32))
+        return Continuation(self.tokens, scores, np.array(self.features), endings)
 
     def _tail(self, ngram: int) -> tuple[int, ...]:
         return tuple(self.tokens[max(0, len(self.tokens) - ngram + 1) :]) if ngram else ()
@@ -60,9 +67,13 @@ def decode(
         for at, draft in enumerate(live):
             if length <= len(draft.start):
                 chosen[at] = draft.start[length - 1]
-        scores = log(probabilities[np.arange(len(live)), chosen]).tolist()
-        for draft, token, score, seen in zip(live, chosen.tolist(), scores, features, strict=True):
-            draft.log_probabilities.append(score)
+        chances = probabilities[np.arange(len(live)), chosen].tolist()
+        rows = zip(
+            live, chosen.tolist(), chances, probabilities[:, EOS].tolist(), features, strict=True
+        )
+        for draft, token, chance, ending, seen in rows:
+            draft.chances.append(chance)
+            draft.endings.append(ending)
             draft.features.append(seen)
             if token != last:
                 draft.write(token, settings.no_repeat_ngram)
@@ -75,12 +86,7 @@ def decode(
         step = model.step(tokens, np.full_like(tokens, context.speaker), state)
         probabilities, features, state = step.probabilities[:, 0], step.features[:, 0], step.state
         state = state.forget(model.settings.attention_window)
-    return [
-        Continuation(
-            each.tokens, np.array(each.log_probabilities, np.float32), np.array(each.features)
-        )
-        for each in drafts
-    ]
+    return [draft.continuation() for draft in drafts]
 
 
 def sample_documents(
@@ -112,11 +118,11 @@ def choose(probabilities: Floats, settings: DecodingSettings, rng: np.random.Gen
     """Pick one token for each row of `probabilities` [B, V]; a negative entry is never picked."""
     if settings.temperature == 0:
         return np.asarray(probabilities.argmax(1), np.int64)
-    top_k = min(settings.top_k or probabilities.shape[1], probabilities.shape[1])
-    tokens = probabilities.argpartition(-top_k, 1)[:, -top_k:]
-    order = (-np.take_along_axis(probabilities, tokens, 1)).argsort(1)
-    tokens = np.take_along_axis(tokens, order, 1)  # [B, K], likeliest first
-    kept = np.take_along_axis(probabilities, tokens, 1)
+    # Far fewer than all tokens stand any chance, and only those need sorting.
+    floor = probabilities.max(1, keepdims=True) * _NEGLIGIBLE**settings.temperature
+    columns = np.flatnonzero((probabilities >= floor).any(0))
+    tokens = columns[(-probabilities[:, columns]).argsort(1)[:, : settings.top_k or None]]
+    kept = probabilities[np.arange(len(tokens))[:, None], tokens]  # [B, K], likeliest first
     scores = log(kept).astype(np.float64)
     weights = np.exp((scores - scores[:, :1]) / settings.temperature) * (kept >= 0)
     return np.asarray(tokens[np.arange(len(tokens)), _draw(weights, settings.top_p, rng)], np.int64)

@@ -1,5 +1,8 @@
 """Chooses where, and at what precision, to train."""
 
+import os
+
+import joblib
 import torch
 
 from seq2seq.errors import UserError
@@ -19,7 +22,16 @@ def choose_device(name: str) -> torch.device:
             f"This torch build finds no {name} device. Set `device: auto`, or install a torch "
             "that supports it (for CUDA: `make setup TORCH=cuda`)."
         )
-    return torch.device(name)
+    return (
+        torch.device(name, int(os.environ.get("LOCAL_RANK", 0)))
+        if name == "cuda"
+        else torch.device(name)
+    )
+
+
+def fit_threads() -> None:
+    """torch counts the machine's cores, and would overrun a container's CPU quota."""
+    torch.set_num_threads(min(torch.get_num_threads(), joblib.cpu_count()))
 
 
 def fastest_dtype(device: torch.device) -> torch.dtype:

@@ -12,7 +12,7 @@ from seq2seq.settings import NetworkSettings
 from seq2seq.tokenizer import EOS, OPENING, Tokenizer
 
 _STRIDE = 128  # tokens read per call, so that memory does not grow with the text
-_SCORED_ROWS = 4
+_SCORED_ROWS = 3
 
 
 class Step(NamedTuple):
@@ -38,11 +38,18 @@ class Continuation(NamedTuple):
     tokens: list[int]  # without EOS
     log_probabilities: Floats  # [T]
     features: Floats  # [T, E]
+    endings: Floats  # [T], the log probability of EOS in each token's place
 
     @property
     def finished(self) -> bool:
         """Whether it reached EOS, and not a length limit."""
         return len(self.log_probabilities) > len(self.tokens)
+
+    def cut(self, length: int) -> "Continuation":
+        """Return what reading only the first `length` tokens, and then EOS, would give."""
+        endings = self.endings[: length + 1]
+        scores = np.concatenate([self.log_probabilities[:length], endings[length:]])
+        return Continuation(self.tokens[:length], scores, self.features[: length + 1], endings)
 
 
 @dataclass(frozen=True)
@@ -87,32 +94,41 @@ class Model:
         as_start, after_cut = log(probabilities[:, np.arange(len(speakers)), tokens[1:]]).sum(1)
         return bool(as_start >= after_cut)
 
-    def score(self, context: Context, segments: Sequence[list[int]]) -> list[Continuation]:
-        """Read each list of tokens, and then EOS, after `context`."""
+    def score(
+        self, context: Context, segments: Sequence[list[int]], known: Sequence[Continuation] = ()
+    ) -> list[Continuation]:
+        """Read each list of tokens, and then EOS, after `context`.
+
+        One that only starts another, or one of the `known` continuations, is not read again.
+        """
+        unread: list[list[int]] = []
+        for segment in sorted(segments, key=len, reverse=True):
+            longer = [*unread, *(each.tokens for each in known)]
+            if not any(other[: len(segment)] == segment for other in longer):
+                unread.append(segment)
         # A few of like length at a time: padding all to the longest would double the work.
-        order = sorted(range(len(segments)), key=lambda row: len(segments[row]))
-        scored: dict[int, Continuation] = {}
-        for start in range(0, len(order), _SCORED_ROWS):
-            rows = order[start : start + _SCORED_ROWS]
-            batch = self._score_batch(context, [segments[row] for row in rows])
-            scored.update(zip(rows, batch, strict=True))
-        return [scored[row] for row in range(len(segments))]
+        batches = (unread[at : at + _SCORED_ROWS] for at in range(0, len(unread), _SCORED_ROWS))
+        read = [*known, *(each for batch in batches for each in self._score_batch(context, batch))]
+        return [
+            next(each for each in read if each.tokens[: len(segment)] == segment).cut(len(segment))
+            for segment in segments
+        ]
 
     def _score_batch(self, context: Context, segments: Sequence[list[int]]) -> list[Continuation]:
         speaker = [Segment("", context.speaker)]
         tokens, speakers, _ = pad([join(speaker, [each]) for each in segments])
         likelihoods = context.probabilities[tokens[:, 1:2]]
+        endings = np.full_like(likelihoods, context.probabilities[EOS])
         features = np.tile(context.features[-1], (len(tokens), 1, 1))
         if tokens.shape[1] > 2:
             state = context.state.take(np.zeros(len(tokens), np.int64))
             step = self.step(tokens[:, 1:-1], speakers[:, 1:], state)
             later = np.take_along_axis(step.probabilities, tokens[:, 2:, None], 2)[:, :, 0]
             likelihoods = np.concatenate([likelihoods, later], 1)
+            endings = np.concatenate([endings, step.probabilities[:, :, EOS]], 1)
             features = np.concatenate([features, step.features], 1)
-        return [
-            Continuation(each, scores[: len(each) + 1], seen[: len(each) + 1])
-            for each, scores, seen in zip(segments, log(likelihoods), features, strict=True)
-        ]
+        rows = zip(segments, log(likelihoods), features, log(endings), strict=True)
+        return list(map(Continuation._make, rows))  # still padded
 
     def segment_bits(self, document: Document, with_first: bool = False) -> list[float]:
         """Return the bits that each segment costs, EOS included; by default, after the first."""

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from seq2seq.settings import NetworkSettings
+from seq2seq.settings import NetworkSettings, TrainingSettings
 
 _CELLS = {"lstm": nn.LSTM, "gru": nn.GRU, "rnn": nn.RNN}
 
@@ -84,8 +84,9 @@ class Attention(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, settings: NetworkSettings, dropout: float = 0.0) -> None:
+    def __init__(self, settings: NetworkSettings, training: TrainingSettings | None = None) -> None:
         super().__init__()
+        training = training or TrainingSettings(dropout=0)
         self.settings = settings
         embedding_size, hidden_size = settings.embedding_size, settings.hidden_size
         self.token_embedding = nn.Embedding(settings.vocabulary_size, embedding_size)
@@ -104,7 +105,9 @@ class Network(nn.Module):
         self.projection = nn.Linear(joined_size, embedding_size)
         self.output_norm = nn.LayerNorm(embedding_size)
         self.output_bias = nn.Parameter(torch.zeros(settings.vocabulary_size))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = nn.Dropout(training.dropout)
+        self.token_dropout = nn.Dropout1d(training.token_dropout)
+        self.output_dropout = nn.Dropout(training.output_dropout)
         self._initialise()
 
     @torch.no_grad()
@@ -132,7 +135,8 @@ class Network(nn.Module):
 
     def forward(self, tokens: Tensor, speakers: Tensor, state: State) -> tuple[Prediction, State]:
         """Read `tokens` [B, T]; `speakers` [B, T] says who writes the token after each."""
-        embedded = self.input_norm(self.token_embedding(tokens) + self.speaker_embedding(speakers))
+        meanings = self.token_dropout(self.token_embedding(tokens))
+        embedded = self.input_norm(meanings + self.speaker_embedding(speakers))
         outputs, hidden, cell = self._recur(self.dropout(embedded), state)
         own, joined = state.own, outputs
         copy_weights = torch.zeros_like(outputs[:, :, :1], dtype=torch.float32)
@@ -147,7 +151,7 @@ class Network(nn.Module):
             copy_weights = pointer * self.copy_gate(joined).float().sigmoid()
             seen = torch.cat([state.shared.tokens.expand(tokens.size(0), -1), own.tokens], 1)
             copy_tokens = seen[:, None].expand_as(pointer)
-        features = self.output_norm(self.projection(joined))
+        features = self.output_dropout(self.output_norm(self.projection(joined)))
         prediction = Prediction(features, copy_weights, copy_tokens)
         return prediction, State(hidden, cell, own, state.shared)
 

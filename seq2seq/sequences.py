@@ -67,6 +67,12 @@ def chunk(example: Example, limit: int) -> Iterator[Example]:
         start = stop
 
 
+def without_unseen(examples: Sequence[Example], training: Sequence[Example]) -> list[Example]:
+    """Give no weight to tokens that `training` lacks: the more is learned, the worse they do."""
+    seen = np.bincount(np.concatenate([each.tokens for each in training])).nonzero()[0]
+    return [e._replace(weights=e.weights * np.isin(e.tokens[1:], seen)) for e in examples]
+
+
 def pad(examples: Sequence[Example]) -> Example:
     """Stack examples along a new first axis; the padding has weight 0."""
     rows, length = len(examples), max(len(example.weights) for example in examples)

@@ -33,6 +33,9 @@ class TrainingSettings(Settings):
     learning_rate: float = Field(default=5e-3, gt=0, le=1)
     weight_decay: float = Field(default=0.05, ge=0, le=1)
     dropout: float = Field(default=0.1, ge=0, lt=1)
+    # For a text so small that most of its words are rare: of whole input tokens, and of the output.
+    token_dropout: float = Field(default=0, ge=0, lt=1)
+    output_dropout: float = Field(default=0, ge=0, lt=1)
     batch_tokens: int = Field(default=4096, ge=1)
     chunk_tokens: int = Field(default=256, ge=8, le=2048)
     checkpoint_minutes: float = Field(default=3, ge=0)

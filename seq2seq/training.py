@@ -1,27 +1,29 @@
 """The one training loop: epochs, measurements, checkpoints and early stopping."""
 
+import io
 import math
 import pickle
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from seq2seq import cluster
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
 from seq2seq.hardware import fastest_dtype
-from seq2seq.network import Network, Prediction
+from seq2seq.network import Network
+from seq2seq.objective import Objective, predict
 from seq2seq.optimizers import build_optimizers, learning_rate_scale
 from seq2seq.sequences import Example, bucket, pad
 from seq2seq.settings import TrainingSettings
 
 _MIN_STEPS_PER_EPOCH = 32  # small corpora get smaller batches, or they would hardly be learned
 _MEASURED_TRAINING_BATCHES = 8
-_LOSS_ROWS = 512
 
 
 class DivergedError(UserError):
@@ -42,7 +44,8 @@ class EpochReport(NamedTuple):
 class Trainer:
     """Trains `network` in place, going on from `checkpoint` if that file exists.
 
-    Batch order and dropout depend only on the seed and the step, so a resumed run is exact.
+    Batch order and dropout depend only on the seed and the step, so a resumed run is exact. Under
+    `torchrun`, each process takes its share of every batch, and only the first uses `checkpoint`.
     """
 
     def __init__(
@@ -66,8 +69,9 @@ class Trainer:
         self.step = 0
         self.reports: list[EpochReport] = []
         self.best_weights: dict[str, Tensor] = {}
-        if checkpoint.exists():
-            self._restore()
+        if saved := cluster.from_leader(self._load):
+            self._restore(saved)
+        self._objective = cluster.in_parallel(Objective(network, self.dtype))
 
     @property
     def best_epoch(self) -> int:
@@ -84,7 +88,7 @@ class Trainer:
             and len(self.reports) - self.best_epoch < self.settings.patience
         ):
             self._train_epoch(on_step)
-            self.reports.append(self._report())
+            self.reports.append(cluster.from_leader(self._report))
             if self.best_epoch == len(self.reports):
                 weights = self.network.state_dict()
                 self.best_weights = {name: value.clone() for name, value in weights.items()}
@@ -100,16 +104,18 @@ class Trainer:
             if time.monotonic() - saved_at >= self.settings.checkpoint_minutes * 60:
                 self._save()
                 saved_at = time.monotonic()
-            self._train_step(self.batches[index])
+            self.learn(self.batches[index])
             self.step += 1
             on_step()
 
-    def _train_step(self, batch: Sequence[Example]) -> None:
-        torch.manual_seed(self.settings.seed * 1_000_003 + self.step)
+    def learn(self, batch: Sequence[Example]) -> None:
+        rank, processes = cluster.rank(), cluster.size()
+        torch.manual_seed((self.settings.seed * 1_000_003 + self.step) * processes + rank)
         self.network.zero_grad()
-        with self._autocast():
-            prediction, targets, weights = self._predict(batch)
-        self._backpropagate(prediction, targets, weights / weights.sum())
+        # Gradients are averaged over the processes. One that has no share of a small batch adds 0.
+        share = batch[rank::processes]
+        scale = processes / sum(float(each.weights.sum()) for each in batch) if share else 0
+        self._objective(*self._tensors(share or batch[:1]), scale).backward()
         if not math.isfinite(torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)):
             raise DivergedError("Training diverged. Lower `learning_rate` and train again.")
         rate = self.settings.learning_rate * learning_rate_scale(self.step, self.total_steps)
@@ -118,30 +124,8 @@ class Trainer:
                 group["lr"] = rate
             optimizer.step()
 
-    def _backpropagate(self, prediction: Prediction, targets: Tensor, weights: Tensor) -> None:
-        """Differentiate the loss a slice at a time, so that its [N, V] tensors stay in cache."""
-        outputs, gradients = [], []
-        slices = (torch.split(whole, _LOSS_ROWS) for whole in (*prediction, targets, weights))
-        for features, copy_weights, copy_tokens, wanted, weight in zip(*slices, strict=True):
-            leaves = features.detach().requires_grad_(), copy_weights.detach().requires_grad_()
-            with self._autocast():
-                likelihood = self.network.log_likelihood(Prediction(*leaves, copy_tokens), wanted)
-            torch.autograd.backward(likelihood, -weight)
-            for output, leaf in zip((features, copy_weights), leaves, strict=True):
-                if output.requires_grad and leaf.grad is not None:
-                    outputs.append(output)
-                    gradients.append(leaf.grad)
-        torch.autograd.backward(outputs, gradients)
-
-    def _autocast(self) -> torch.autocast:
-        return torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16)
-
-    def _predict(self, batch: Sequence[Example]) -> tuple[Prediction, Tensor, Tensor]:
-        """Return the prediction, target and weight at each position that has a weight."""
-        tokens, speakers, weights = (torch.from_numpy(part).to(self.device) for part in pad(batch))
-        prediction, _ = self.network(tokens[:, :-1], speakers, self.network.empty_state(len(batch)))
-        scored = weights.nonzero(as_tuple=True)
-        return prediction.at(*scored), tokens[:, 1:][scored], weights[scored]
+    def _tensors(self, batch: Sequence[Example]) -> list[Tensor]:
+        return [torch.from_numpy(part).to(self.device) for part in pad(batch)]
 
     def _report(self) -> EpochReport:
         self.network.eval()
@@ -156,7 +140,7 @@ class Trainer:
     def _measure(self, batches: Sequence[Sequence[Example]]) -> Figures:
         loss = correct = total = 0.0
         for batch in batches:
-            prediction, targets, weights = self._predict(batch)
+            prediction, targets, weights = predict(self.network, *self._tensors(batch))
             probabilities = self.network.distribution(prediction)
             loss -= float(probabilities.gather(1, targets[:, None])[:, 0].log() @ weights)
             correct += float(weights[probabilities.argmax(1) == targets].sum())
@@ -167,6 +151,8 @@ class Trainer:
         return list(np.random.default_rng([self.settings.seed, epoch]).permutation(count))
 
     def _save(self) -> None:
+        if cluster.rank():
+            return
         saved = {
             "step": self.step,
             "reports": self.reports,
@@ -174,17 +160,22 @@ class Trainer:
             "best_weights": self.best_weights,
             "optimizers": [optimizer.state_dict() for optimizer in self.optimizers],
         }
-        with staged(self.checkpoint) as draft, draft.open("wb") as file:
-            torch.save(saved, file)
+        torch.save(saved, content := io.BytesIO())  # into a file, it garbles a full disk's error
+        with staged(self.checkpoint) as draft:
+            draft.write_bytes(content.getbuffer())
 
-    def _restore(self) -> None:
+    def _load(self) -> dict[str, Any]:
+        if not self.checkpoint.exists():
+            return {}
         try:
             with torch.serialization.safe_globals([EpochReport, Figures]):
-                saved = torch.load(self.checkpoint, map_location=self.device, weights_only=True)
+                return dict(torch.load(self.checkpoint, map_location="cpu", weights_only=True))
         except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise UserError(
                 f"The checkpoint {self.checkpoint} is damaged. Start the training again."
             ) from error
+
+    def _restore(self, saved: dict[str, Any]) -> None:
         self.step, self.reports = saved["step"], saved["reports"]
         self.best_weights = saved["best_weights"]
         self.network.load_state_dict(saved["weights"])

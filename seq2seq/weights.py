@@ -1,10 +1,10 @@
-"""A torch network to and from a model folder."""
+"""A torch network as a model folder's files."""
 
 import safetensors.torch
 from torch import nn
 
 from seq2seq.export import export_graph
-from seq2seq.model_files import GRAPH, WEIGHTS, ModelFolder
+from seq2seq.model_files import GRAPH, WEIGHTS
 from seq2seq.network import Network
 
 
@@ -16,9 +16,3 @@ def serialize_weights(module: nn.Module) -> bytes:
     # Half precision halves the file, and is still far finer than an int8 graph.
     halves = {name: value.cpu().half() for name, value in module.state_dict().items()}
     return safetensors.torch.save(halves)
-
-
-def load_network(folder: ModelFolder, dropout: float = 0.0) -> Network:
-    network = Network(folder.manifest.network, dropout)
-    network.load_state_dict(safetensors.torch.load(folder.read(WEIGHTS)))
-    return network

@@ -11,7 +11,7 @@ import torch
 from seq2seq.export import eager_graph
 from seq2seq.model import Model
 from seq2seq.network import Network
-from seq2seq.settings import NetworkSettings
+from seq2seq.settings import NetworkSettings, TrainingSettings
 from seq2seq.tokenizer import Tokenizer
 
 ROOT = Path(__file__).parent.parent
@@ -52,7 +52,7 @@ def tiny_network(dropout=0.0, **changes):
         "head_size": 8,
         "attention_window": 12,
     }
-    return Network(NetworkSettings(**sizes | changes), dropout)
+    return Network(NetworkSettings(**sizes | changes), TrainingSettings(dropout=dropout))
 
 
 def eager_model(network):

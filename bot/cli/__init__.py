@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from bot.cli import chat, corpus, measure, models, run, taught, text, train
+from bot.cli import chat, corpus, init, measure, models, run, taught, text, train
 from bot.cli.options import ConfigFile
 from seq2seq.errors import UserError
 
@@ -23,6 +23,7 @@ app.command()(train.train)
 app.command("eval")(measure.evaluate)
 app.command()(measure.detect)
 app.command()(run.run)
+app.command()(init.init)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(models.app, name="models")
 app.add_typer(taught.app, name="taught")

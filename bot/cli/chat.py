@@ -1,6 +1,5 @@
 """`bot chat` and `bot reply`."""
 
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -36,9 +35,10 @@ def reply(
 ) -> None:
     """Answer each JSON list of turns on stdin."""
     from bot.corpus.json_lines import read_line
+    from bot.files import input_lines
 
     bot = _load_bot(model, 0 if greedy else temperature, seed)
-    for number, line in enumerate(sys.stdin, 1):
+    for number, line in enumerate(input_lines(), 1):
         if line.strip():
             print(bot.reply_to(read_line(line, f"Line {number} of the input")), flush=True)
 

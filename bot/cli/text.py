@@ -1,6 +1,5 @@
 """`bot text`."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -37,18 +36,21 @@ def train(
 ) -> None:
     """Train a text model. Options left out are fitted to the text."""
     from bot import load_config
+    from bot.corpus.loading import locate
     from bot.store import ModelStore
     from bot.writing.source import read_lines
 
     settings = load_config()
-    name = ModelStore(settings.data_folder).new_name(name, file.name)
-    lines = read_lines(file, column)
+    lines = read_lines(locate(file), column)
 
     from bot.training import job
     from bot.writing.planning import Shape, plan_text
 
-    plan, base = plan_text(file, lines, Shape(unit, stream, cell, layers, width, epochs), settings)
-    job.begin(name, plan, base, settings)
+    if not job.leads(settings):
+        return
+    shape = Shape(unit, stream, cell, layers, width, epochs)
+    with ModelStore(settings.data_folder).claim_new(name, file.name) as name:
+        job.begin(name, *plan_text(locate(file), lines, shape, settings), settings)
 
 
 @app.command()
@@ -71,7 +73,7 @@ def generate(
     from bot.writing.writer import LINES
 
     folder, writer = _open(model)
-    known = json.loads(folder.read(LINES)) if new_only else None
+    known = folder.read(LINES).decode().split("\n") if new_only else None
     seed, written = seed and seed % 2**64, 0
     for item in writer.generate(prefix, count, length, 0 if greedy else temperature, seed, known):
         print(item, flush=True)
@@ -90,8 +92,12 @@ def next_words(
     config: ConfigFile = None,
 ) -> None:
     """Print the likeliest next words, each with its probability."""
-    _, writer = _open(model)
-    for word, probability in writer.next_words(text, top):
+    from bot.writing.predictor import Predictor
+    from bot.writing.writer import LINES
+
+    folder, writer = _open(model)
+    predictor = Predictor(writer, folder.read(LINES).decode())
+    for word, probability in predictor.next_words([writer.as_learned(text)], top):
         print(f"{word}\t{probability:.4f}")
 
 

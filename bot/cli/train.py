@@ -53,6 +53,8 @@ def train(
     from bot.training import job
     from bot.training.plan import Mode, Wishes
 
+    if not job.leads(settings):
+        return
     if resume:
         job.resume(paths or [], name, epochs, settings)
     else:

@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.detection.evidence import gather
-from bot.listener import Listener, Situation
+from bot.listener import Listener, Reading, Situation
 from seq2seq.graph import Graph, load_graph
-from seq2seq.model import Continuation
 from seq2seq.model_files import ModelFolder
 
 DETECTOR_GRAPH = "detector.onnx"
@@ -30,7 +29,7 @@ class Detector(NamedTuple):
     listener: Listener
     graph: Graph
 
-    def judge(self, situation: Situation, replies: Mapping[str, Continuation]) -> list[Verdict]:
+    def judge(self, situation: Situation, replies: Mapping[str, Reading]) -> list[Verdict]:
         if not replies:
             return []
         (chances,) = self.graph(gather(self.listener, situation, replies)._asdict())
@@ -39,8 +38,7 @@ class Detector(NamedTuple):
     def judge_text(self, turns: Sequence[str], reply: str, voice: int) -> Verdict:
         """Judge a `reply` to `turns` that is already written. Both are prepared."""
         situation = self.listener.listen(turns, voice)
-        (reading,) = self.listener.read_replies(situation, [reply])
-        return self.judge(situation, {reply: reading})[0]
+        return self.judge(situation, self.listener.read_replies(situation, [reply]))[0]
 
 
 def load_detector(folder: ModelFolder, listener: Listener) -> Detector | None:

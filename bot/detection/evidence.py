@@ -3,13 +3,16 @@
 A stored detector depends on the order and meaning of all this. Changing it needs a new format.
 """
 
-from collections.abc import Iterator, Mapping
+import math
+import operator
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from bot.dialogue import BOT
-from bot.listener import Listener, Situation
+from bot.listener import Listener, Reading, Situation
 from bot.recall import keywords, overlap, pairs_of
 from bot.text import first_sentence
 from seq2seq.model import Continuation
@@ -21,41 +24,45 @@ class Evidence(NamedTuple):
     features: Floats  # [replies, 4, E]: the reply's mean and end, and the message's
 
 
-def gather(
-    listener: Listener, situation: Situation, replies: Mapping[str, Continuation]
-) -> Evidence:
+def gather(listener: Listener, situation: Situation, replies: Mapping[str, Reading]) -> Evidence:
     message = situation.turns[-1] if situation.turns else ""
     of_message = situation.context.features[-len(listener.model.tokenizer.encode(message)) - 1 :]
-    asked = of_message.mean(0), of_message[-1]
-    anywhere = listener.read_anywhere(situation, list(replies.values()))
+    here, bland = (_mean_features(side) for side in zip(*replies.values(), strict=True))
+    ends = np.array([each.here.features[-1] for each in replies.values()])
+    asked = np.broadcast_arrays(of_message.mean(0), of_message[-1], here)[:2]
+    # How far the talk moved the network's view of each reply, and whether towards the message.
+    closeness = [_cosines(*pair) for pair in ((here, bland), (here, asked[0]), (bland, asked[0]))]
     talk = _Talk(situation, message)
     measures = [
-        [*_likelihoods(here, bland), *_closeness(here, bland, of_message), *talk.compare(text)]
-        for (text, here), bland in zip(replies.items(), anywhere, strict=True)
+        [*_likelihoods(reading), *cosines, *talk.compare(text)]
+        for (text, reading), *cosines in zip(replies.items(), *closeness, strict=True)
     ]
-    features = [(each.features.mean(0), each.features[-1], *asked) for each in replies.values()]
-    return Evidence(np.array(measures, np.float32), np.array(features, np.float32))
+    return Evidence(np.array(measures, np.float32), np.stack([here, ends, *asked], 1))
 
 
-def _likelihoods(reply: Continuation, anywhere: Continuation) -> Iterator[float]:
+def _likelihoods(reading: Reading) -> Iterator[float]:
     """How likely the tokens are here, after a neutral turn, and how much the talk adds."""
-    length = len(reply.tokens) or 1  # a logged reply can be blank
-    here, bland = reply.log_probabilities[:length], anywhere.log_probabilities[:length]
-    yield from (np.log(length), reply.log_probabilities[-1])
-    for scores in (here, bland, here - bland):
-        ordered = np.sort(scores)
-        yield from (ordered[0], ordered[:3].mean(), ordered[-1], scores.mean(), scores.sum())
-        yield from (scores[0], scores[:4].mean(), scores[len(scores) // 2 :].mean())
+    length = len(reading.here.tokens) or 1  # a logged reply can be blank
+    # Plain lists: at this size they are several times quicker than arrays.
+    here, bland = (each.log_probabilities[:length].tolist() for each in reading)
+    yield from (math.log(length), reading.here.log_probabilities[-1])
+    for scores in (here, bland, list(map(operator.sub, here, bland))):
+        ordered = sorted(scores)
+        yield from (ordered[0], fmean(ordered[:3]), ordered[-1], fmean(scores), sum(scores))
+        yield from (scores[0], fmean(scores[:4]), fmean(scores[len(scores) // 2 :]))
     # A word that is rare anywhere, and no likelier here, is a detail out of nowhere.
-    unexplained = np.maximum(here, bland)
-    yield from (unexplained.min(), (unexplained < -4).sum(), (here < -2).mean())
+    unexplained = list(map(max, here, bland))
+    yield from (min(unexplained), sum(each < -4 for each in unexplained))
+    yield fmean([each < -2 for each in here])
 
 
-def _closeness(reply: Continuation, anywhere: Continuation, message: Floats) -> Iterator[float]:
-    """How far the talk moved the network's view of the reply, and whether towards the message."""
-    here, bland = reply.features.mean(0), anywhere.features.mean(0)
-    for some, other in ((here, bland), (here, message.mean(0)), (bland, message.mean(0))):
-        yield some @ other / (np.linalg.norm(some) * np.linalg.norm(other))
+def _mean_features(readings: Sequence[Continuation]) -> Floats:
+    return np.array([each.features.sum(0) / len(each.features) for each in readings])
+
+
+def _cosines(some: Floats, others: Floats) -> list[float]:
+    lengths = np.linalg.norm(some, axis=1) * np.linalg.norm(others, axis=1)
+    return list((some * others).sum(1) / lengths)
 
 
 class _Talk:
@@ -68,12 +75,12 @@ class _Talk:
         self._said = keywords(" ".join(turns))
         self._recalled = [pairs_of(match.exchange.reply) for match in self._matches]
         self._recalled_words = keywords(" ".join(each.exchange.reply for each in self._matches))
-        self._weights = np.array([match.score**3 for match in self._matches])
+        self._weights = [match.score**3 for match in self._matches]
         self._outline = [
             situation.context.speaker == BOT,
             min(len(turns), 3),
-            np.log1p(len(message)),
-            np.log1p(len("".join(turns[-2:-1]))),
+            math.log1p(len(message)),
+            math.log1p(len("".join(turns[-2:-1]))),
             "?" in "".join(turns[-2:-1]),
             "?" in message,
             max((match.likeness for match in self._matches), default=0),
@@ -82,15 +89,15 @@ class _Talk:
     def compare(self, reply: str) -> Iterator[float]:
         yield from self._outline
         pairs, words = pairs_of(reply), keywords(reply)
-        yield from (np.log1p(len(reply)), "?" in reply, "{" in reply, len(words))
+        yield from (math.log1p(len(reply)), "?" in reply, "{" in reply, len(words))
         yield first_sentence(reply) == reply
         for part_pairs, part_words in self._parts:
             yield from (overlap(pairs, part_pairs), min(len(words & part_words), 4))
         yield from (len(words - self._said), len(words - self._said - self._recalled_words))
         # Replies to like requests agree on what suits them.
-        agreement = np.array([overlap(pairs, recalled) for recalled in self._recalled])
-        yield agreement @ self._weights / (self._weights.sum() + 1e-9)
-        yield (agreement * np.cbrt(self._weights)).max(initial=0)
+        agreement = [overlap(pairs, recalled) for recalled in self._recalled]
+        yield sum(map(operator.mul, agreement, self._weights)) / (sum(self._weights) + 1e-9)
+        yield max(map(operator.mul, agreement, map(math.cbrt, self._weights)), default=0)
         sources = (match for match in self._matches if match.exchange.reply.startswith(reply))
         if own := next(sources, None):
             is_whole, has_talk = own.exchange.reply == reply, bool(own.exchange.earlier)

@@ -72,8 +72,7 @@ def read_cases(listener: Listener, cases: Sequence[Case]) -> Examples:
 
     def read(case: Case) -> Evidence:
         situation = listener.listen(case.turns, BOT if case.own else listener.other_voice)
-        readings = listener.read_replies(situation, list(case.replies))
-        return gather(listener, situation, dict(zip(case.replies, readings, strict=True)))
+        return gather(listener, situation, listener.read_replies(situation, case.replies))
 
     pool = ThreadPoolExecutor(torch.get_num_threads())
     try:

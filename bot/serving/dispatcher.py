@@ -13,7 +13,7 @@ from bot.config import Config
 from bot.serving.contract import Adapter, Command, ForbiddenError, Message, SendError
 from bot.serving.gate import Gate
 from bot.serving.lanes import Lanes
-from bot.serving.mutes import Mutes
+from bot.serving.ledger import Ledger
 from bot.serving.worker import Person, Worker
 
 logger = logging.getLogger(__name__)
@@ -25,14 +25,20 @@ class Dispatcher:
     """The `Inbox` of one adapter. `worker` and `lanes` are shared by all platforms."""
 
     def __init__(
-        self, platform: str, adapter: Adapter, worker: Worker, lanes: Lanes, config: Config
+        self,
+        platform: str,
+        adapter: Adapter,
+        worker: Worker,
+        lanes: Lanes,
+        ledger: Ledger,
+        config: Config,
     ) -> None:
         self.platform, self.adapter = platform, adapter
         self._worker, self._lanes = worker, lanes
         self._lines = config.serving.lines
         shares = config.serving.channels.get(platform, {})
-        self._mutes = Mutes(config.data_folder / "muted" / platform)
-        self._gate = Gate(self._mutes, shares, config.serving.messages_per_minute)
+        self._ledger = ledger
+        self._gate = Gate(shares, config.serving.messages_per_minute)
         # One post at a time for each channel: a 429 or 403 then costs one request, not a crowd.
         self._turns_to_post = WeakValueDictionary[str, asyncio.Lock]()
         self.accepting = True
@@ -54,18 +60,21 @@ class Dispatcher:
             return self._lines.reset
         if not manages:
             return self._lines.managers_only
-        self._mutes.set(channel, command == "mute")
+        await self._ledger.set_muted(channel, command == "mute")
         return self._lines.muted if command == "mute" else self._lines.unmuted
 
     async def _answer(self, message: Message) -> None:
         try:
-            if self._gate.may_speak(message):
+            if await self._may_speak(message) and await self._ledger.claim(message):
                 await self._post(message, await self._compose(message))
         except Exception as error:  # one failed reply must not stop the others
             # Only SendError promises to hold no text; other errors may quote the message.
             cause = error if isinstance(error, SendError) else type(error).__name__
             logger.error("%s: no reply in channel %s (%s).", self.platform, message.channel, cause)
             self.outcomes["failed"] += 1
+
+    async def _may_speak(self, message: Message) -> bool:
+        return self._gate.may_speak(message) and not await self._ledger.is_muted(message.channel)
 
     async def _compose(self, message: Message) -> str:
         if message.text is None:
@@ -85,7 +94,7 @@ class Dispatcher:
         async with self._turns_to_post.setdefault(
             message.thread or message.channel, asyncio.Lock()
         ):
-            if not self._gate.may_speak(message):
+            if not await self._may_speak(message):
                 return
             try:
                 for piece in fit(text, self.adapter.escape, self.adapter.max_length):

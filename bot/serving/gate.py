@@ -7,26 +7,24 @@ from collections.abc import Callable, Mapping
 from cachetools import TTLCache
 
 from bot.serving.contract import Message
-from bot.serving.mutes import Mutes
 
 _REMEMBERED = 20_000
-_REDELIVERY_SECONDS = 15 * 60  # Slack's last retry comes after about five minutes
+REDELIVERY_SECONDS = 15 * 60  # Slack's last retry comes after about five minutes
 _BACK_OFF_SECONDS = 10 * 60
 
 
 class Gate:
-    """One platform's duplicates, mutes, back-offs, listed channels and rate limits."""
+    """One platform's duplicates, back-offs, listed channels and rate limits."""
 
     def __init__(
         self,
-        mutes: Mutes,
         shares: Mapping[str, float],
         messages_per_minute: int,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._mutes, self._shares, self._clock = mutes, shares, clock
+        self._shares, self._clock = shares, clock
         self._messages_per_minute = messages_per_minute
-        self._seen = TTLCache[tuple[str, str], bool](_REMEMBERED, _REDELIVERY_SECONDS, clock)
+        self._seen = TTLCache[tuple[str, str], bool](_REMEMBERED, REDELIVERY_SECONDS, clock)
         self._forbidden = TTLCache[tuple[str, str | None], bool](
             _REMEMBERED, _BACK_OFF_SECONDS, clock
         )
@@ -38,11 +36,11 @@ class Gate:
         if not share or (message.channel, message.id) in self._seen:
             return False
         self._seen[message.channel, message.id] = True
-        return self.may_speak(message) and random.random() < share
+        # Drawn from the id, so that every process that gets the message decides alike.
+        return self.may_speak(message) and random.Random(message.id).random() < share
 
     def may_speak(self, message: Message) -> bool:
-        is_forbidden = (message.channel, message.thread) in self._forbidden
-        return not is_forbidden and message.channel not in self._mutes
+        return (message.channel, message.thread) not in self._forbidden
 
     def back_off(self, message: Message) -> None:
         self._forbidden[message.channel, message.thread] = True

@@ -11,6 +11,7 @@ from bot.manager import Bot
 from bot.serving.contract import Adapter
 from bot.serving.dispatcher import Dispatcher
 from bot.serving.lanes import Lanes
+from bot.serving.ledger import open_store
 from bot.serving.worker import Worker
 
 logger = logging.getLogger(__name__)
@@ -21,11 +22,19 @@ _REPORT_SECONDS = 60
 
 async def serve(adapters: Mapping[str, type[Adapter]], config: Config) -> None:
     """Serve until SIGTERM or Ctrl-C, or until a platform fails for good."""
-    bot = Bot(config)
+    store = open_store(config)
+    bot = Bot(config, history=store.history())
     worker = Worker(bot)
     lanes = Lanes(config.serving.queue_size, config.serving.messages_per_minute)
     platforms = [
-        Dispatcher(name, kind(config.serving.lists_channels(name)), worker, lanes, config)
+        Dispatcher(
+            name,
+            kind(config.serving.lists_channels(name)),
+            worker,
+            lanes,
+            store.ledger(name),
+            config,
+        )
         for name, kind in adapters.items()
     ]
     async with AsyncExitStack() as connections:

@@ -43,13 +43,7 @@ class Worker:
 
     async def reset(self, person: Person) -> None:
         """Forget the person's talk in the channel and in its threads."""
-
-        def forget() -> None:
-            for conversation in self._bot.conversations():
-                if isinstance(conversation, tuple) and conversation[0] == person:
-                    self._bot.reset(conversation)
-
-        await self._run(forget)
+        await self._run(lambda: self._bot.history.forget_all(person))
 
     async def follow_current_model(self) -> None:
         """Switch whenever another model becomes current, unless it is broken."""

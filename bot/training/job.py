@@ -14,7 +14,8 @@ from bot.store import BASES, ModelStore, language_served
 from bot.taught import Notebook
 from bot.training.comparison import compare
 from bot.training.plan import Plan, Wishes, language_of_corpora, plan_from_scratch, plan_tuning
-from bot.training.run import run
+from bot.training.run import assist, run
+from seq2seq import cluster
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
 from seq2seq.hardware import choose_device
@@ -27,34 +28,43 @@ _PLAN = "plan.json"
 _BASE_COPY = "base"
 
 
+def leads(config: Config) -> bool:
+    """Join the other processes of a `torchrun`. All but the first train here, and are then done."""
+    device = choose_device(config.device)  # this also refuses a missing one before the slow part
+    cluster.join(device)
+    if cluster.rank():
+        assist(device)
+    return not cluster.rank()
+
+
 def start(paths: Sequence[Path], wishes: Wishes, config: Config) -> None:
     store = ModelStore(config.data_folder)
-    choose_device(config.device)  # refuse a missing device before the slow part
     corpora = load_and_tell(paths, config, wishes.speaker, for_training=True)
     taught = [lesson.dialogue() for lesson in Notebook(config.data_folder).lessons()]
-    name = store.new_name(wishes.name, corpora[0].name)
-    if wishes.mode == "tune":
-        base = store.open(wishes.base or BASES[chat_language(language_of_corpora(corpora))])
-        language_served(base)
-        begin(name, plan_tuning(corpora, taught, base, config, wishes), base, config)
-    else:
-        plan = plan_from_scratch(corpora, taught, config, classic=wishes.mode == "classic")
-        begin(name, plan, None, config)
+    with store.claim_new(wishes.name, corpora[0].name) as name:
+        if wishes.mode == "tune":
+            base = store.open(wishes.base or BASES[chat_language(language_of_corpora(corpora))])
+            language_served(base)  # refuse a text model
+            begin(name, plan_tuning(corpora, taught, base, config, wishes), base, config)
+        else:
+            plan = plan_from_scratch(corpora, taught, config, classic=wishes.mode == "classic")
+            begin(name, plan, None, config)
 
 
 def begin(name: str, plan: Plan, base: ModelFolder | None, config: Config) -> None:
+    """Start the run, whose `name` the caller has claimed."""
     store = ModelStore(config.data_folder)
-    with store.claim(name):
-        store.new_name(name, "")  # another run may have taken it while this one planned
-        with staged(store.run_folder(name)) as draft:
-            draft.mkdir()
-            (draft / _PLAN).write_text(plan.model_dump_json(), "utf-8")
-            if base:  # the original may be removed or upgraded before the run is resumed
-                (draft / _BASE_COPY).mkdir()
-                for file in base.manifest.sha256.keys() - {LOSS_PLOT}:
-                    (draft / _BASE_COPY / file).write_bytes(base.read(file))
-                shutil.copyfile(base.path / MANIFEST, draft / _BASE_COPY / MANIFEST)
-        _finish(name, plan, store, config)
+    for stale in store.drop_stale_runs():
+        logger.info("Removed the old unfinished run %s.", stale)
+    with staged(store.run_folder(name)) as draft:
+        draft.mkdir()
+        (draft / _PLAN).write_text(plan.model_dump_json(), "utf-8")
+        if base:  # the original may be removed or upgraded before the run is resumed
+            (draft / _BASE_COPY).mkdir()
+            for file in base.manifest.sha256.keys() - {LOSS_PLOT}:
+                (draft / _BASE_COPY / file).write_bytes(base.read(file))
+            shutil.copyfile(base.path / MANIFEST, draft / _BASE_COPY / MANIFEST)
+    _finish(name, plan, store, config)
 
 
 def resume(paths: Sequence[Path], name: str | None, epochs: int | None, config: Config) -> None:

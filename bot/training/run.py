@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+import safetensors.torch
 import torch
 from tqdm import tqdm
 
@@ -15,33 +16,31 @@ from bot.recall import ANSWERS, RECALL, serialize_exchanges
 from bot.text import clean
 from bot.training.plan import Plan
 from bot.voice import VOICE, Voice
-from bot.writing.writer import LINES, Writer, serialize_lines
+from bot.writing.writer import LINES, Writer
+from seq2seq import cluster
 from seq2seq.decoding import decode
 from seq2seq.export import eager_graph
 from seq2seq.graph import load_graph
+from seq2seq.hardware import fit_threads
 from seq2seq.model import Model
-from seq2seq.model_files import GRAPH, LOSS_PLOT, ModelFolder, write_model
+from seq2seq.model_files import GRAPH, LOSS_PLOT, WEIGHTS, ModelFolder, write_model
 from seq2seq.network import Network
 from seq2seq.plot import plot_epochs
-from seq2seq.sequences import Document, Example, chunk, lay_out
+from seq2seq.sequences import Document, Example, chunk, lay_out, without_unseen
 from seq2seq.settings import DecodingSettings
 from seq2seq.tokenizer import Tokenizer
 from seq2seq.training import EpochReport, Trainer
-from seq2seq.weights import load_network, network_files
+from seq2seq.weights import network_files
 
 
 def run(
     plan: Plan, base: ModelFolder | None, device: torch.device, checkpoint: Path, destination: Path
 ) -> None:
+    weights = base.read(WEIGHTS) if base else None
+    cluster.from_leader(lambda: (plan, weights))
     tokenizer = Tokenizer(plan.pieces, plan.verbatim)
-    torch.manual_seed(plan.settings.seed)
-    if base:
-        network = load_network(base, plan.settings.dropout)
-    else:
-        network = Network(plan.network, plan.settings.dropout)
-    training = _examples(plan.lessons.training, plan, tokenizer)
-    validation = _examples(plan.lessons.validation, plan, tokenizer)
-    trainer = Trainer(network, training, validation, plan.settings, checkpoint, device)
+    trainer = build_trainer(plan, weights, device, checkpoint)
+    network = trainer.network
     preview = Model(plan.network, tokenizer, eager_graph(network))
     with tqdm(
         desc=f"Training on {device.type}",
@@ -64,11 +63,34 @@ def run(
     write_model(destination, plan.network, tokenizer, record, files | _extras(plan, model, base))
 
 
+def assist(device: torch.device) -> None:
+    """Train beside the first process of a `torchrun`, which sends the plan and keeps the files."""
+    plan, weights = cluster.receive()
+    for _ in build_trainer(plan, weights, device, checkpoint=Path()).epochs(on_step=lambda: None):
+        pass
+
+
+def build_trainer(
+    plan: Plan, weights: bytes | None, device: torch.device, checkpoint: Path
+) -> Trainer:
+    fit_threads()
+    torch.manual_seed(plan.settings.seed)
+    network = Network(plan.network, plan.settings)
+    if weights:
+        network.load_state_dict(safetensors.torch.load(weights))
+    tokenizer = Tokenizer(plan.pieces, plan.verbatim)
+    training = _examples(plan.lessons.training, plan, tokenizer)
+    validation = _examples(plan.lessons.validation, plan, tokenizer)
+    if plan.record.text and not weights:
+        validation = without_unseen(validation, training)
+    return Trainer(network, training, validation, plan.settings, checkpoint, device)
+
+
 def _extras(plan: Plan, model: Model, base: ModelFolder | None) -> dict[str, bytes]:
     """Return the files for recall and for the detector, which without votes stays the base's."""
     if plan.record.text:
         documents = plan.lessons.training + plan.lessons.validation
-        return {LINES: serialize_lines(segment.text for each in documents for segment in each)}
+        return {LINES: "\n".join(line.text for each in documents for line in each).encode()}
     exchanges, cases = plan.lessons.exchanges, plan.lessons.cases
     files = {RECALL: serialize_exchanges(exchanges)} if exchanges else {}
     if plan.lessons.answers:

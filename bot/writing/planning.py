@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from bot.config import Config
-from bot.files import validate
 from bot.language import Language, chat_language, has_japanese, has_kana, language_of
 from bot.record import CorpusRecord, Record, TextRecord, read_record
 from bot.store import BASES, ModelStore
@@ -38,28 +37,35 @@ class Shape(NamedTuple):
 
     unit: Literal["word", "char"] | None = None
     stream: bool | None = None
-    cell: str | None = None
+    cell: Literal["lstm", "gru", "rnn"] | None = None
     layers: int | None = None
     width: int | None = None
     epochs: int | None = None
 
 
 class _Size(NamedTuple):
-    up_to_tokens: float
     width: int
-    dropout: float
-    epochs: int
+    embedding_size: int
+    training: TrainingSettings
 
 
-_SIZES = (
-    _Size(50_000, 192, 0.3, 12),
-    _Size(250_000, 256, 0.2, 8),
-    _Size(float("inf"), 384, 0.1, 5),
+_FEW_WORDS = _Size(
+    112,
+    112,
+    TrainingSettings(
+        epochs=24,
+        learning_rate=0.015,
+        weight_decay=0.35,
+        dropout=0.2,
+        token_dropout=0.15,
+        output_dropout=0.6,
+    ),
 )
-_MAX_TOKENS_SEEN = 3_000_000
-import os
-
-X = eval(os.environ.get("X", "{}"))
+_SMALL = _Size(192, 96, TrainingSettings(epochs=12, dropout=0.3))
+_MEDIUM = _Size(256, 128, TrainingSettings(epochs=8, dropout=0.2))
+_LARGE = _Size(384, 192, TrainingSettings(epochs=5))
+_ON_A_BASE = TrainingSettings(epochs=4, optimizer="adamw", learning_rate=5e-4)
+_MAX_TOKENS_SEEN = 2_000_000  # about four minutes on two cores
 
 
 def plan_text(
@@ -82,7 +88,8 @@ def plan_text(
     sample = [line[:_SAMPLE] for line in lines[:: len(lines) // _SAMPLE + 1]]
     per_character = sum(len(tokenizer.encode(line)) + 1 for line in sample) / sum(map(len, sample))
     tokens = round(per_character * sum(map(len, lines)))
-    network, settings = _design(tokens, tokenizer, base, shape, config.from_scratch.seed)
+    network, settings = _design(tokens, kind.unit, tokenizer, base, shape)
+    settings = settings.model_copy(update={"seed": config.from_scratch.seed})
     logger.info(
         "Read %s: %s lines, %s characters. Learning %s by %s, %s.",
         *(clean(path.name), f"{len(lines):,}", f"{characters:,}"),
@@ -137,30 +144,29 @@ def _tokenizer(lines: Sequence[str], kind: TextRecord, language: Language) -> To
 
 
 def _design(
-    tokens: int, tokenizer: Tokenizer, base: ModelFolder | None, shape: Shape, seed: int
+    tokens: int, unit: str, tokenizer: Tokenizer, base: ModelFolder | None, shape: Shape
 ) -> tuple[NetworkSettings, TrainingSettings]:
-    size = next(each for each in _SIZES if tokens <= each.up_to_tokens)
-    epochs = max(1, min(size.epochs // (2 if base else 1), _MAX_TOKENS_SEEN // tokens))
-    schedule = {"epochs": shape.epochs or epochs, "chunk_tokens": 128, "seed": seed}
-    if base:
-        return base.manifest.network, TrainingSettings(
-            **schedule | dict(optimizer="adamw", learning_rate=1e-3) | X.get("t", {})
-        )
-    width = shape.width or size.width
-    sizes = {
-        "vocabulary_size": len(tokenizer),
-        "embedding_size": max(width // 2, 4),
-        "hidden_size": width,
-        "cell": shape.cell or "lstm",
-        "layers": shape.layers or 1,
-        "attention_heads": 2,
-        "head_size": 32,
-        "attention_window": 128,
-    }
-    network = validate(NetworkSettings, sizes | X.get("n", {}), "the options")
-    return network, TrainingSettings(
-        **schedule | dict(dropout=size.dropout, patience=epochs) | X.get("t", {})
+    small = _FEW_WORDS if unit == "word" else _SMALL
+    size = small if tokens < 50_000 else _MEDIUM if tokens < 250_000 else _LARGE
+    training = _ON_A_BASE if base else size.training
+    epochs = shape.epochs or max(1, min(training.epochs, _MAX_TOKENS_SEEN // tokens))
+    training = training.model_copy(
+        update={"epochs": epochs, "patience": epochs, "chunk_tokens": 128}
     )
+    if base:
+        return base.manifest.network, training
+    width = shape.width or size.width
+    network = NetworkSettings(
+        vocabulary_size=len(tokenizer),
+        embedding_size=size.embedding_size * width // size.width,
+        hidden_size=width,
+        cell=shape.cell or "lstm",
+        layers=shape.layers or 1,
+        attention_heads=2,
+        head_size=32,
+        attention_window=128,
+    )
+    return network, training
 
 
 def _split(lines: Sequence[str], stream: bool, seed: int) -> Lessons:

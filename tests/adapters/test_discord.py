@@ -68,3 +68,11 @@ async def test_sigterm_ends_it_in_the_middle_of_a_reconnect(discord, serving):
         await discord.ask_to_reconnect()
         await until(lambda: discord.handshakes == 2)
     assert "Stopping" in bot.log
+
+
+async def test_a_process_runs_only_its_range_of_shards(discord, serving, monkeypatch):
+    monkeypatch.setenv("DISCORD_SHARDS", "2/4")
+    async with serving(discord):
+        await discord.say("やあ")
+        assert await discord.texts(1) == ["やあ"]
+    assert (discord.shards, discord.commands) == ([[2, 4]], [])

@@ -5,16 +5,19 @@ import yaml
 
 from bot import UserError, load_config
 from bot.config import Config
-from tests.support import ROOT, run_bot
+from tests.support import run_bot
 
 
 def write_config(text, encoding="utf-8"):
     Path("config.yaml").write_text(text, encoding)
 
 
-def test_the_shipped_file_shows_the_defaults():
-    written = yaml.safe_load((ROOT / "config.yaml").read_text("utf-8"))
-    assert Config(**written) == Config()
+def test_init_writes_the_defaults_and_replaces_nothing():
+    run_bot("init")
+    assert Config(**yaml.safe_load(Path("config.yaml").read_text("utf-8"))) == Config()
+    write_config("model: mine")
+    assert "exists" in run_bot("init", ok=False).stderr
+    assert load_config().model == "mine"
 
 
 def test_flags_beat_the_environment_which_beats_the_file(monkeypatch):

@@ -8,12 +8,11 @@ from bot.serving.dispatcher import fit
 from bot.serving.gate import Gate
 from bot.serving.lanes import Lanes
 from bot.serving.logs import PrivateFormatter
-from bot.serving.mutes import Mutes
 
 
-def test_rate_limits_and_back_offs_pass_with_time(tmp_path):
+def test_rate_limits_and_back_offs_pass_with_time():
     now = 0
-    gate = Gate(Mutes(tmp_path), {}, messages_per_minute=2, clock=lambda: now)
+    gate = Gate({}, messages_per_minute=2, clock=lambda: now)
     message = Message("1", "channel", "person", "やあ", addressed=True)
     gate.back_off(message)
     assert [gate.within_rate("person") for _ in range(3)] == [True, True, False]

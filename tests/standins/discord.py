@@ -60,6 +60,7 @@ class Discord(StandIn):
         self.portal_grants_content = self.gateway_grants_content = True
         self.heartbeat_seconds, self.greets, self.handshakes = 41.25, True, 0
         self.events, self.heartbeats, self.typing, self.commands = [], [], [], []
+        self.shards = []
         self.intents, self.resumes, self.deferred = None, 0, 0
 
     def routes(self):
@@ -143,12 +144,13 @@ class Discord(StandIn):
         sent = data.get("seq", len(self.events))
         if "intents" in data:
             self.intents = data["intents"]
+            self.shards.append(data["shard"])
             ready = {
                 "user": user(ME, bot=True),
                 "guilds": [{"id": GUILD, "unavailable": True}],
                 "session_id": "session",
                 "resume_gateway_url": f"ws://{self.address}/gw",
-                "shard": [0, 1],
+                "shard": data["shard"],
             }
             await self._dispatch("READY", ready)
             await self._dispatch("GUILD_CREATE", _guild())

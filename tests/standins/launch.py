@@ -9,11 +9,13 @@ import os
 import time
 
 import discord
+import yarl
 from slack_sdk.web.async_client import AsyncWebClient
 
 import adapters.slack
 from bot.cli import main
-from bot.responder import Reply, Responder
+from bot.reply import Reply
+from bot.responder import Responder
 from tests.standins.loopback import forbid_other_hosts
 
 
@@ -26,6 +28,10 @@ def echo_history(self, turns, refused=()):
 
 forbid_other_hosts()
 discord.http.Route.BASE = f"{os.environ.get('STANDIN_DISCORD')}/api/v10"
+# With a fixed range of shards, discord.py does not ask where the gateway is.
+discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(
+    f"{os.environ.get('STANDIN_DISCORD')}/gw".replace("http", "ws")
+)
 AsyncWebClient.__init__ = functools.partialmethod(
     AsyncWebClient.__init__, base_url=f"{os.environ.get('STANDIN_SLACK')}/api/"
 )

@@ -4,6 +4,7 @@
 # model: dbdc-1             # BOT_MODEL: a name from `bot models`, or a folder. Default: by language.
 # home: ~/zatsudan          # BOT_HOME: for trained models and downloads. Default: your user data folder.
 # corpus_mirror: ~/mirror   # BOT_CORPUS_MIRROR: a folder or URL to take corpus archives from.
+# store: redis://localhost  # BOT_STORE: lets several `bot run` processes share their state.
 device: auto                # BOT_DEVICE: where to train: auto, cpu, cuda or mps. Chat always uses the CPU.
 
 replies:
@@ -92,6 +93,8 @@ from_scratch:               # `bot train --from-scratch` and `--preset classic`.
   learning_rate: 0.005
   weight_decay: 0.05
   dropout: 0.1
+  token_dropout: 0          # Hides whole input tokens, and
+  output_dropout: 0         # ... drops the output's features. Both help on tiny texts.
   batch_tokens: 4096        # At most; a small corpus gets smaller batches.
   chunk_tokens: 256         # Longer dialogues are cut between turns.
   checkpoint_minutes: 3     # There is also a checkpoint after each epoch.
