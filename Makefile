@@ -36,6 +36,7 @@ else ifeq ($(shell uname),Linux)
 			--index-url https://download.pytorch.org/whl/cpu >&2
 endif
 	@$(BIN)/pip install --quiet --editable ".[dev]" >&2
+	@$(BIN)/python -m compileall -q adapters bot seq2seq >&2
 	@touch $@
 
 peers: build/peers/ready

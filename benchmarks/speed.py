@@ -25,7 +25,7 @@ from bot.text import clean
 HERE = Path(__file__).parent
 WORK = HERE.parent / "build" / "bench"
 _ROUNDS = 5
-_QUICK_DIALOGUES = 1600
+_QUICK_DIALOGUES = 3600
 _QUICK_TURNS = 4  # in a line: the test gives one turn of context, so long talks teach too little
 
 
@@ -49,15 +49,15 @@ def scratch() -> None:
     peer = _peer("train_opennmt")
     ours = [
         run(BOT, "train", WORK / "quick", "--from-scratch", "--config", HERE / "quick.yaml")
-        for _ in range(3)
+        for _ in range(2)
     ]
     scores = json.loads(
         run(BOT, "eval", WORK / "validation.jsonl", "--json", "--replies", 0).output
     )
     peer_bits = _result(_peer("score"))
     print(f"Bits/char: OpenNMT-py {peer_bits:.3f}, zatsudan {scores['bits_per_char']:.3f}")
-    _compare("Training from scratch, s", [peer.seconds] * 3, [each.seconds for each in ours])
-    _compare("Its memory, MiB", [peer.mebibytes] * 3, [each.mebibytes for each in ours])
+    _compare("Training from scratch, s", [peer.seconds] * 2, [each.seconds for each in ours])
+    _compare("Its memory, MiB", [peer.mebibytes] * 2, [each.mebibytes for each in ours])
 
 
 def replies() -> None:

@@ -35,7 +35,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 class ReplySettings(DecodingSettings):
     temperature: float = Field(default=0.6, ge=0, le=10)
-    drafts: int = Field(default=24, ge=1, le=256)
+    drafts: int = Field(default=8, ge=1, le=256)
     recalled: int = Field(default=12, ge=0, le=20)
     min_fine: Share = 0.25
     blandness_penalty: float = Field(default=0.5, ge=0, le=1)
@@ -78,9 +78,9 @@ class HistorySettings(Settings):
 
 
 class TuningSettings(TrainingSettings):
-    epochs: int = Field(default=2, ge=1)
+    epochs: int = Field(default=1, ge=1)
     optimizer: Literal["muon", "adamw"] = "adamw"  # it forgets less of the base for the same gain
-    learning_rate: float = Field(default=1.3e-4, gt=0, le=1)
+    learning_rate: float = Field(default=1.6e-4, gt=0, le=1)
     dropout: float = Field(default=0, ge=0, lt=1)
     batch_tokens: int = Field(default=2048, ge=1)
     replay: float = Field(default=0.5, ge=0, le=10)

@@ -8,7 +8,8 @@
 device: auto                # BOT_DEVICE: where to train: auto, cpu, cuda or mps. Chat always uses the CPU.
 
 replies:
-  drafts: 24                # Replies sampled for each message; the best is said.
+  drafts: 8                 # Replies sampled for each message. A model with a voice of yours, or
+                            # with nothing to recall, samples three times as many.
   temperature: 0.6          # Higher is more varied. 0 is greedy, with a single draft.
   top_k: 30                 # Sample among this many likeliest tokens; 0 for all.
   top_p: 0.95               # ... and among those, the likeliest that hold this much probability.
@@ -73,9 +74,9 @@ serving:                    # `bot run`. Tokens come only from the environment.
     managers_only: チャンネルを管理する人だけが使えます。
 
 tuning:                     # `bot train`. It also takes every key of from_scratch.
-  epochs: 2
+  epochs: 1
   optimizer: adamw
-  learning_rate: 0.00013    # Higher follows your corpus more, and forgets more of the base.
+  learning_rate: 0.00016    # Higher follows your corpus more, and forgets more of the base.
   dropout: 0
   batch_tokens: 2048
   replay: 0.5               # Tokens of the base's own talk rehearsed per token of your corpus.

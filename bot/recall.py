@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bot.language import Language
-from bot.text import to_hiragana
 from seq2seq.model_files import ModelFolder
 from seq2seq.sequences import Floats, Ints
 
@@ -21,6 +21,8 @@ _EARLIER_TURN_WEIGHT = 0.25
 _DANGLING_PENALTY = 0.15
 _IGNORED = re.compile(r"[^\w ?\n]")
 _KEYWORD = re.compile(r"[㐀-鿿]|[ァ-ヺー]{2,}|[a-z\d]{4,}")
+
+_Numbers = NDArray[np.integer]
 
 
 class Exchange(NamedTuple):
@@ -93,9 +95,10 @@ class _Index:
     def __init__(self, texts: Sequence[str], sizes: Sequence[int]) -> None:
         self._sizes, self._count = sizes, len(texts)
         grams, self._rows = self._ngrams(texts)
-        self._grams, starts, holders = np.unique(grams, return_index=True, return_counts=True)
-        self._starts = np.append(starts, len(grams))
-        squares = self._rarity(holders).repeat(holders) ** 2
+        starts = np.flatnonzero(np.concatenate([[len(grams) > 0], grams[1:] != grams[:-1]]))
+        self._grams, self._starts = grams[starts], np.append(starts, len(grams))
+        holders = np.diff(self._starts)
+        squares = (self._rarity(holders) ** 2).repeat(holders)
         self._norms = np.sqrt(np.bincount(self._rows, squares, len(texts))) + 1e-9
 
     def likeness(self, text: str) -> Floats:
@@ -120,11 +123,14 @@ class _Index:
     def _rarity(self, holders: Ints) -> Floats:
         return np.asarray(np.log((self._count + 1) / (holders + 1)) + 1, np.float32)
 
-    def _ngrams(self, texts: Sequence[str], padding: str = " ") -> tuple[Ints, Ints]:
+    def _ngrams(self, texts: Sequence[str], padding: str = " ") -> tuple[_Numbers, _Numbers]:
         """Return each distinct n-gram of each text, in order of hash, and the text's number."""
-        joined = _IGNORED.sub("", "".join(f"{padding}{text}{padding}\n" for text in texts).lower())
-        codes = np.frombuffer(to_hiragana(joined).encode("utf-32-le"), np.uint32)
-        rows = (codes == ord("\n")).cumsum()
+        joined = _IGNORED.sub("", (padding + f"{padding}\n{padding}".join(texts) + padding).lower())
+        codes = np.frombuffer(joined.encode("utf-32-le"), np.uint32)
+        codes = np.where(
+            (codes >= ord("ァ")) & (codes <= ord("ヶ")), codes - 0x60, codes
+        )  # hiragana
+        rows = (codes == ord("\n")).cumsum(dtype=np.uint32)
         hashes, whole, keys = np.zeros(len(codes), np.uint32), np.ones(len(codes), bool), []
         for size in range(1, max(self._sizes) + 1):
             last = codes[size - 1 :]
@@ -132,7 +138,11 @@ class _Index:
             whole = whole[: len(last)] & (last != ord("\n"))
             if size in self._sizes:
                 kept = whole & (last != ord(" ")) if size == 1 else whole
-                keys.append(hashes[kept].astype(np.int64) << 31 | rows[: len(last)][kept])
-        ordered = np.sort(np.concatenate(keys))
-        distinct = ordered[np.diff(ordered, prepend=-1) != 0]
-        return distinct >> 31, distinct & (2**31 - 1)
+                keys.append(np.stack([rows[: len(last)][kept], hashes[kept]], 1))
+        # Each row and hash, read as one little-endian number, sort by hash and then by row.
+        ordered = np.concatenate(keys, dtype="<u4").view("<u8")[:, 0]
+        del keys
+        ordered.sort()
+        is_new = np.concatenate([[True], ordered[1:] != ordered[:-1]])[: len(ordered)]
+        distinct = ordered[is_new].view("<u4")
+        return distinct[1::2], distinct[::2].astype(np.int32)

@@ -118,7 +118,8 @@ class Responder:
         self, situation: Situation, settings: ReplySettings, rng: np.random.Generator
     ) -> tuple[dict[str, Continuation], list[Candidate]]:
         """Return the sound drafts by their text, and the faulty ones."""
-        model, count = self.listener.model, settings.drafts if settings.temperature else 1
+        model, has_few_rivals = self.listener.model, self._voice.marks or not situation.matches
+        count = settings.drafts * (3 if has_few_rivals else 1) if settings.temperature else 1
         stems = self._stems(situation)[: count // 2]
         starts = [model.tokenizer.encode(stem) for stem in stems] + [[]] * (count - len(stems))
         written = decode(model, situation.context, settings, starts, rng)

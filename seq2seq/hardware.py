@@ -1,11 +1,15 @@
 """Chooses where, and at what precision, to train."""
 
+import ctypes
 import os
+import platform
 
 import joblib
 import torch
 
 from seq2seq.errors import UserError
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def choose_device(name: str) -> torch.device:
@@ -29,9 +33,13 @@ def choose_device(name: str) -> torch.device:
     )
 
 
-def fit_threads() -> None:
-    """torch counts the machine's cores, and would overrun a container's CPU quota."""
+def prepare_cpu() -> None:
+    # torch counts the machine's cores, and would overrun a container's CPU quota.
     torch.set_num_threads(min(torch.get_num_threads(), joblib.cpu_count()))
+    if platform.libc_ver()[0] == "glibc":
+        # It would hand each step's tensors back to the kernel, and fault them in again: 12% slower.
+        for option, value in ((_M_MMAP_THRESHOLD, 2**25), (_M_TRIM_THRESHOLD, 2**30)):
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def fastest_dtype(device: torch.device) -> torch.dtype:

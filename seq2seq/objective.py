@@ -1,5 +1,7 @@
 """What training minimises: the weighted negative log likelihood of a batch."""
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor, nn
 
@@ -17,6 +19,15 @@ def predict(
     return prediction.at(*scored), tokens[:, 1:][scored], weights[scored]
 
 
+def slices(
+    prediction: Prediction, targets: Tensor, weights: Tensor
+) -> Iterator[tuple[Prediction, Tensor, Tensor]]:
+    """Cut the positions into pieces whose [N, V] tensors are small."""
+    pieces = (torch.split(whole, _SLICE_ROWS) for whole in (*prediction, targets, weights))
+    for *parts, wanted, weight in zip(*pieces, strict=True):
+        yield Prediction(*parts), wanted, weight
+
+
 class Objective(nn.Module):
     def __init__(self, network: Network, dtype: torch.dtype) -> None:
         super().__init__()
@@ -25,18 +36,17 @@ class Objective(nn.Module):
     def forward(self, tokens: Tensor, speakers: Tensor, weights: Tensor, scale: float) -> Tensor:
         """Return a stand-in with the gradient of `scale` times the loss, but not its value.
 
-        The output layer is differentiated here, a slice at a time, so that its [N, V] tensors stay
-        in cache. One backward pass is left, as DistributedDataParallel needs.
+        The output layer is differentiated here, a slice at a time, so that its tensors stay in
+        cache. One backward pass is left, as DistributedDataParallel needs.
         """
         network = self.network
         autocast = torch.autocast(tokens.device.type, torch.bfloat16, self._is_mixed, False)
         with autocast:
-            prediction, targets, weights = predict(network, tokens, speakers, weights)
+            predicted = predict(network, tokens, speakers, weights)
         output_layer = network.token_embedding.weight, network.output_bias
         totals = [torch.zeros_like(each) for each in output_layer]
         terms = []
-        slices = (torch.split(whole, _SLICE_ROWS) for whole in (*prediction, targets, weights))
-        for features, copy_weights, copy_tokens, wanted, weight in zip(*slices, strict=True):
+        for (features, copy_weights, copy_tokens), wanted, weight in slices(*predicted):
             leaves = features.detach().requires_grad_(), copy_weights.detach().requires_grad_()
             with autocast:
                 likelihood = network.log_likelihood(Prediction(*leaves, copy_tokens), wanted)

@@ -17,7 +17,7 @@ from seq2seq.atomic import staged
 from seq2seq.errors import UserError
 from seq2seq.hardware import fastest_dtype
 from seq2seq.network import Network
-from seq2seq.objective import Objective, predict
+from seq2seq.objective import Objective, predict, slices
 from seq2seq.optimizers import build_optimizers, learning_rate_scale
 from seq2seq.sequences import Example, bucket, pad
 from seq2seq.settings import TrainingSettings
@@ -140,11 +140,13 @@ class Trainer:
     def _measure(self, batches: Sequence[Sequence[Example]]) -> Figures:
         loss = correct = total = 0.0
         for batch in batches:
-            prediction, targets, weights = predict(self.network, *self._tensors(batch))
-            probabilities = self.network.distribution(prediction)
-            loss -= float(probabilities.gather(1, targets[:, None])[:, 0].log() @ weights)
-            correct += float(weights[probabilities.argmax(1) == targets].sum())
-            total += float(weights.sum())
+            for prediction, targets, weights in slices(
+                *predict(self.network, *self._tensors(batch))
+            ):
+                probabilities = self.network.distribution(prediction)
+                loss -= float(probabilities.gather(1, targets[:, None])[:, 0].log() @ weights)
+                correct += float(weights[probabilities.argmax(1) == targets].sum())
+                total += float(weights.sum())
         return Figures(loss / total, correct / total)
 
     def _shuffle(self, count: int, epoch: int) -> list[int]:

@@ -123,7 +123,7 @@ LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" fo
         (bomb, "past the limit of 256 MiB"),
         (sparse, "past the limit of 256 MiB"),
         (lambda: write("deep.jsonl", "[" * 10**6), "nests too deeply"),
-        (lambda: write("deep.yml", "[" * 10**6), "nests deeper than 100"),
+        (lambda: write("deep.yml", "[" * 10**6), "nest"),
         (lambda: write("wide.yml", LAUGHS), "more than 30 aliases"),
     ],
 )

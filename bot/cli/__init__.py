@@ -1,5 +1,6 @@
 """The `bot` command. Each subcommand imports what it needs, so that start-up stays quick."""
 
+import gc
 import io
 import logging
 import sys
@@ -36,6 +37,7 @@ def _root(config: ConfigFile = None) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # loading makes many objects, and next to no cycles
     _use_utf8()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("bot").setLevel(logging.INFO)

@@ -21,7 +21,7 @@ from seq2seq import cluster
 from seq2seq.decoding import decode
 from seq2seq.export import eager_graph
 from seq2seq.graph import load_graph
-from seq2seq.hardware import fit_threads
+from seq2seq.hardware import prepare_cpu
 from seq2seq.model import Model
 from seq2seq.model_files import GRAPH, LOSS_PLOT, WEIGHTS, ModelFolder, write_model
 from seq2seq.network import Network
@@ -73,7 +73,7 @@ def assist(device: torch.device) -> None:
 def build_trainer(
     plan: Plan, weights: bytes | None, device: torch.device, checkpoint: Path
 ) -> Trainer:
-    fit_threads()
+    prepare_cpu()
     torch.manual_seed(plan.settings.seed)
     network = Network(plan.network, plan.settings)
     if weights:

@@ -62,7 +62,7 @@ def test_a_running_text_keeps_its_punctuation_and_goes_on_for_the_length_asked()
         "--width",
         32,
         "--epochs",
-        2,
+        8,
     )
     (story,) = text(
         "generate", "--model", "novel", "--prefix", "𠮷话说", "--length", 300, "--greedy"

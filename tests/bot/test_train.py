@@ -32,7 +32,7 @@ def test_without_the_archives_it_says_so_and_tunes_on_the_starter_set(home):
     result = run_bot("train", "corpora/dbdc")
     for expected in ("could not be fetched", str(home / "corpora"), "starter set", "left", " → "):
         assert expected in result.stderr
-    assert "Epoch 2/2: training loss" in result.stderr
+    assert "Epoch 1/1: training loss" in result.stderr
     assert "; validation loss" in result.stderr
     assert result.stdout.count("before:") == result.stdout.count("after:") == 3
     store = ModelStore(home)
