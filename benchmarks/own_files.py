@@ -93,7 +93,7 @@ def scale() -> None:
         path.write_text("".join(rows), "utf-8")
         reading, training = run(BOT, "corpus", "show", path), run(BOT, "train", path)
         first = run(BOT, "chat", stdin="今日は雨だね\n")
-        reply, _ = time_replies(Bot(seed=0).reply_to, prompts)
+        reply, *_ = time_replies(Bot(seed=0).reply_to, prompts)
         print(f"{count:,}: read {reading}; train {training}; start {first}; a reply {reply:.0f} ms")
 
 

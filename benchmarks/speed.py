@@ -25,7 +25,7 @@ from bot.text import clean
 HERE = Path(__file__).parent
 WORK = HERE.parent / "build" / "bench"
 _ROUNDS = 5
-_QUICK_DIALOGUES = 3600
+_QUICK_DIALOGUES = 3400
 _QUICK_TURNS = 4  # in a line: the test gives one turn of context, so long talks teach too little
 
 
@@ -69,14 +69,15 @@ def replies() -> None:
         bot = Bot(load_config(model="base-ja", replies=settings), seed=0)
         return time_replies(lambda message: bot.reply_to([message]), messages)
 
-    def in_turn(drafts: int, figure: int, **settings: float) -> Iterable[Sequence[float]]:
-        rounds = [
-            (_result(_peer("replies", drafts))[figure], ours(**settings)[figure]) for _ in range(3)
-        ]
-        return zip(*rounds, strict=True)
+    def in_turn(drafts: int, **settings: float) -> list[list[Sequence[float]]]:
+        """Return the peer's rounds and ours, for each figure of `time_replies`."""
+        rounds = [(_result(_peer("replies", drafts)), ours(**settings)) for _ in range(3)]
+        return [[[each[side][at] for each in rounds] for side in (0, 1)] for at in range(3)]
 
-    _compare("Greedy reply, ms a character", *in_turn(1, 1, temperature=0))
-    _compare("Default reply (peer: 32 samples), ms", *in_turn(32, 0))
+    _compare("Greedy reply, ms a character", *in_turn(1, temperature=0)[1])
+    median, _, mean = in_turn(32)
+    _compare("Default reply (peer: 32 samples), median ms", *median)
+    _compare("The same, mean ms", *mean)
 
 
 def start() -> None:

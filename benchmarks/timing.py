@@ -43,11 +43,11 @@ def run(*command: object, stdin: str = "") -> Run:
 
 
 def time_replies(answer: Callable[[Any], str], prompts: Sequence[Any]) -> list[float]:
-    """Return the median milliseconds of a reply, and the milliseconds per character written."""
+    """Return milliseconds: the median of a reply, per character written, and the mean."""
     answer(prompts[-1])
     times, characters = [], 0
     for prompt in prompts:
         start = time.perf_counter()
         characters += len(answer(prompt))
         times.append(1000 * (time.perf_counter() - start))
-    return [statistics.median(times), sum(times) / characters]
+    return [statistics.median(times), sum(times) / characters, statistics.mean(times)]

@@ -17,7 +17,9 @@ _MIN_SCORE = 0.5
 _MIN_SCORE_IN_MID_TALK = 0.9  # what was said there means little without the talk around it
 _CLASH_FACTOR = 0.8  # mild, because 動かない and 止まった mean the same
 _PART_CREDIT = 0.8
-_PUNCTUATION = re.compile(r"(?!(?<=[A-Za-z+])[+#]|(?<=\d)\.\d)[\W_]")  # but not in C++ or 1.5
+_PUNCTUATION = re.compile(
+    r"(?!(?<=[A-Za-z+])[+#]|(?<=\d)[./:~〜-]\d)[\W_]"
+)  # but not in C++ or 1/11
 
 
 def request_key(request: str) -> str:
@@ -48,8 +50,11 @@ class Answers:
         said, earlier = set(turns[-2::-2]), pairs_of(" ".join(turns[-3:-1]))
 
         def misfit(each: Exchange) -> tuple[bool, float, bool]:
-            setting = overlap(earlier, pairs_of(each.earlier)) if each.earlier else 0.3
-            return _symbols(each.request) != _symbols(request), -setting, clean(each.reply) in said
+            return (
+                _symbols(each.request) != _symbols(request),
+                -each.suits(earlier),
+                clean(each.reply) in said,
+            )
 
         return sorted(self._by_request.get(request_key(request), [])[:200], key=misfit)
 

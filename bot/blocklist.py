@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -59,12 +60,13 @@ def _in_kana(word: str) -> str:
 
 def _any_of(words: Sequence[str]) -> re.Pattern[str]:
     """Latin words match whole or in the plural. Japanese has no spaces to go by."""
-    patterns = []
+    groups = defaultdict[tuple[str, str], list[str]](list)  # one pattern a word compiles slowly
     for word in sorted(filter(None, map(fold, words)), key=len, reverse=True):
         before = f"(?<!{_LETTER})" if re.match(_LETTER, word[0]) else ""
         after = f"(?:s|z|(?<=[sxh])es)?(?!{_LETTER})" if re.match(_LETTER, word[-1]) else ""
-        patterns.append(before + re.escape(word) + after)
-    return re.compile(f"({'|'.join(patterns) or '(?!)'})")
+        groups[before, after].append(re.escape(word))
+    patterns = (f"{before}(?:{'|'.join(each)}){after}" for (before, after), each in groups.items())
+    return re.compile(f"({'|'.join(patterns)})")
 
 
 def _visible(text: str) -> str:

@@ -35,8 +35,8 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 class ReplySettings(DecodingSettings):
     temperature: float = Field(default=0.6, ge=0, le=10)
-    drafts: int = Field(default=8, ge=1, le=256)
-    recalled: int = Field(default=12, ge=0, le=20)
+    drafts: int = Field(default=3, ge=1, le=256)
+    recalled: int = Field(default=6, ge=0, le=20)
     min_fine: Share = 0.25
     blandness_penalty: float = Field(default=0.5, ge=0, le=1)
 

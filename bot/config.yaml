@@ -8,15 +8,14 @@
 device: auto                # BOT_DEVICE: where to train: auto, cpu, cuda or mps. Chat always uses the CPU.
 
 replies:
-  drafts: 8                 # Replies sampled for each message. A model with a voice of yours, or
-                            # with nothing to recall, samples three times as many.
+  drafts: 3                 # Replies sampled at first. More follow if none looks good enough.
   temperature: 0.6          # Higher is more varied. 0 is greedy, with a single draft.
   top_k: 30                 # Sample among this many likeliest tokens; 0 for all.
   top_p: 0.95               # ... and among those, the likeliest that hold this much probability.
   max_tokens: 40            # The length limit; a token is about 1.6 characters.
   no_repeat_ngram: 3        # No run of this many tokens comes twice in a reply; 0 allows any.
-  recalled: 12              # Stored replies to like messages that compete with the drafts.
-  min_fine: 0.25            # Below this chance that the best reply is fine, a fallback line is said.
+  recalled: 6               # Stored replies to like messages that compete with the drafts.
+  min_fine: 0.25            # Below this chance that the best reply is fine, an unused fallback line is said.
   blandness_penalty: 0.5    # For a model with no detector: towards 1 prefers specific replies.
 
 persona:                    # One value each, or one for each language.
@@ -51,7 +50,7 @@ fallbacks:                  # The lines in the talk's language are used; if ther
     - Sorry, I'm lost for words there. Go on, I'm listening.
     - I may have missed your point. What do you mean?
 
-history:                    # Kept in memory only.
+history:                    # Kept in memory. With `store`: in Redis, for at most 60 minutes.
   turns: 40                 # Earlier turns kept for each conversation.
   conversations: 10000      # Past this many, the one idle longest is forgotten.
   minutes: 60               # A conversation idle this long is forgotten.

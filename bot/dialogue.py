@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.text import clean
 from seq2seq.sequences import Document, Segment
+from seq2seq.settings import NetworkSettings
 
 USER, BOT = 0, 1
 # Whoever else replies to a user: the people and systems of public corpora. A model with this third
@@ -66,6 +67,11 @@ class Dialogue(NamedTuple):
             for request, response in pairwise(self.turns)
             if (request.speaker, response.speaker) == (USER, BOT)
         ]
+
+
+def other_speaker(network: NetworkSettings) -> int:
+    """A network with no third speaker takes everyone's replies for the bot's."""
+    return min(OTHER, network.speakers - 1)
 
 
 def alternate(texts: Sequence[str], first: int = USER) -> list[Turn]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from bot.candidates import parrots
-from bot.dialogue import BOT, OTHER, USER, Dialogue, Turn, in_voice
+from bot.dialogue import BOT, USER, Dialogue, Turn, in_voice, other_speaker
 from bot.language import Language
 from bot.listener import prepare
 from bot.reply import Reply
@@ -29,7 +29,7 @@ SHARES = {
 
 # About half as much again as the bases need for unseen chat.
 _UNDERTRAINED_BITS = {"ja": 4.5, "en": 2.5}
-_MIN_REPLIES_TO_DIAGNOSE = 20
+MIN_REPLIES_TO_DIAGNOSE = 20
 _PROMPT_TURNS = 5
 
 
@@ -43,7 +43,7 @@ def evaluate(
     counts: Counter[str] = Counter()
     characters: Counter[str] = Counter()
     bits = dict.fromkeys(FIGURES, 0.0)
-    voices = [BOT] if model.settings.speakers <= OTHER else [OTHER] if background else [BOT, OTHER]
+    voices = sorted({other_speaker(model.settings)} | (set() if background else {BOT}))
     for dialogue in dialogues:
         if not dialogue.has_reply:
             continue
@@ -96,7 +96,7 @@ def diagnose(scores: dict[str, float], language: Language) -> Iterator[str]:
             "The model is undertrained for this text: it can hardly predict it. Train on more "
             "dialogues like these, and tune a base instead of starting from scratch."
         )
-    if scores.get("replies", 0) < _MIN_REPLIES_TO_DIAGNOSE:
+    if scores.get("replies", 0) < MIN_REPLIES_TO_DIAGNOSE:
         return
     if scores["fallback_rate"] > 0.3:
         yield "The model is undertrained for these messages: it often has no reply but a fallback."

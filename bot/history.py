@@ -59,4 +59,7 @@ class History:
                 self._conversations.pop(key, None)
 
     def recent_turns(self, key: Hashable) -> list[str]:
-        return self.get(key).said()[-self._turns :] if self._turns else []
+        return self.trimmed(self.get(key))
+
+    def trimmed(self, conversation: Conversation) -> list[str]:
+        return conversation.said()[-self._turns :] if self._turns else []

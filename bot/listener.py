@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.dialogue import BOT, OTHER, USER
+from bot.dialogue import BOT, USER, other_speaker
 from bot.language import Language
 from bot.recall import Exchange, Match, Recall, read_exchanges
 from bot.record import read_record
@@ -40,8 +40,8 @@ class Listener:
     def __init__(self, model: Model, exchanges: Sequence[Exchange], language: Language) -> None:
         self.model, self.language = model, language
         self._recall = Recall(exchanges, language)
-        self._has_own_voice = model.settings.speakers > OTHER
-        self.other_voice = OTHER if self._has_own_voice else BOT
+        self.other_voice = other_speaker(model.settings)
+        self._has_own_voice = self.other_voice != BOT
         neutral = [Segment("そうなんですね" if language == "ja" else "I see.")]
         self._neutral = {
             voice: model.read(neutral, voice, self._has_own_voice)

@@ -12,7 +12,7 @@ from bot.reply import Reply
 from bot.responder import Responder
 from bot.script import Script
 from bot.store import BASES, ModelStore, language_served, name_of
-from bot.taught import Lesson, Notebook, Verdict
+from bot.taught import Lesson, LessonKind, Notebook
 from bot.text import one_line
 from seq2seq.errors import UserError
 from seq2seq.model_files import ModelFolder
@@ -128,7 +128,7 @@ class Bot:
             return named.responder.respond(turns, refused)
         return self._responder(language).respond(recent, refused)
 
-    def _note(self, verdict: Verdict, text: str | None, conversation: Hashable) -> Lesson:
+    def _note(self, verdict: LessonKind, text: str | None, conversation: Hashable) -> Lesson:
         past = self.history.get(conversation)
         if not past.reply or not past.message:
             raise UserError("There is no message to learn from yet. Say something first.")

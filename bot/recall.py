@@ -30,6 +30,10 @@ class Exchange(NamedTuple):
     request: str
     reply: str
 
+    def suits(self, talk: set[str]) -> float:
+        """Compare its earlier talk with the `pairs_of` another. An opening suits any, a little."""
+        return overlap(talk, pairs_of(self.earlier)) if self.earlier else 0.3
+
 
 class Match(NamedTuple):
     exchange: Exchange
@@ -57,7 +61,7 @@ class Recall:
             exchange, alike = self.exchanges[row], float(likeness[row])
             borrowed = keywords(exchange.reply) & keywords(f"{exchange.earlier} {exchange.request}")
             dangling = len(borrowed - said)
-            setting = overlap(earlier, pairs_of(exchange.earlier)) if exchange.earlier else 0.3
+            setting = exchange.suits(earlier)
             score = alike * (1 - _DANGLING_PENALTY) ** dangling + _EARLIER_TURN_WEIGHT * setting
             matches.append(Match(exchange, score, alike, dangling))
         return sorted(matches, key=lambda match: -match.score)[:count]

@@ -25,6 +25,7 @@ class Record(BaseModel):
     language: Language
     corpora: list[CorpusRecord]
     inherited_corpora: list[CorpusRecord] = []  # the base's: its attribution stays with its weights
+    taught: int = 0  # how many taught replies and votes it may have learned
     text: TextRecord | None = None  # for a model of plain text, which does not chat
 
     def summary(self) -> str:

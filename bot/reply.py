@@ -18,6 +18,15 @@ class Reply(NamedTuple):
     recalled: Collection[str] = ()  # the candidates that come from stored exchanges
     request: str = ""  # the one that a scripted reply was stored for
 
+    def joined(self, other: "Reply") -> "Reply":
+        """Return this with the candidates of `other` too."""
+        candidates = {each.text: each for each in [*other.candidates, *self.candidates]}
+        return self._replace(
+            candidates=list(candidates.values()),
+            verdicts={**other.verdicts, **self.verdicts},
+            recalled={*other.recalled, *self.recalled},
+        )
+
     @property
     def is_fallback(self) -> bool:
         return self.source in get_args(Fallback)

@@ -1,6 +1,7 @@
 """Answers a list of turns: recalls and drafts candidates, ranks them, or falls back."""
 
 import math
+import re
 import zlib
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +15,7 @@ from bot.detection.detector import load_detector
 from bot.language import has_japanese, in_language
 from bot.listener import Listener, Reading, Situation, prepare
 from bot.persona import fill_in
+from bot.recall import ANSWERS
 from bot.reply import Fallback, Reply
 from bot.text import clean, first_sentence, letters
 from bot.voice import read_voice, stem_of
@@ -23,6 +25,10 @@ from seq2seq.model_files import ModelFolder
 
 _SAME_REQUEST = 0.9  # a stored reply to such a request is never shortened
 _NATS_PER_MERIT = 10  # brings likelihoods to the scale of the detector's merits
+_SURE_ENOUGH = 0.6  # below this chance that the best is fine, more candidates are gathered
+_WIDER = 3
+_FEW_RIVALS = 6  # times the drafts, where they must do without recalled replies in the same voice
+_NUMBER = re.compile(r"\d+")
 
 
 class Responder:
@@ -31,6 +37,7 @@ class Responder:
     def __init__(self, folder: ModelFolder, config: Config, seed: int | None = None) -> None:
         self.listener = Listener.load(folder)
         self.detector = load_detector(folder, self.listener)
+        self._knows_facts = folder.has(ANSWERS) and bool(self.detector)
         self._voice = read_voice(folder)
         self._blocklist = Blocklist(config.blocklist, config.allowed_words)
         self._config, self._seed = config, seed
@@ -47,23 +54,39 @@ class Responder:
         if refused and settings.temperature == 0:  # greedy decoding has only one answer
             settings = settings.model_copy(update={"temperature": ReplySettings().temperature})
         situation = self.listener.listen(turns, recalls=bool(settings.temperature))
-        if settings.temperature:
-            reply = self._choose(situation, settings, rng)
-        else:
-            drafts, faulty = self._draft(situation, settings, rng)
-            greedy = [
-                assess(self._filled(text), 0, turns, each.finished) for text, each in drafts.items()
-            ]
-            reply = Reply("", "model", greedy + faulty)
-        reply = self._say_best(reply, refused)
-        fallback = self._fall_back("no_reply", said, rng)
-        verdict = reply.verdicts.get(reply.text)
+        if not settings.temperature:
+            reply = self._say_best(self._greedy(situation, settings, rng), refused)
+            return reply if reply.text else self._instead(reply, said, rng)
+        reply = self._say_best(self._choose(situation, settings, rng), refused)
+        if not reply.text or self._chance_of_fine(reply) < _SURE_ENOUGH:
+            wider = {"drafts": _WIDER * settings.drafts, "recalled": _WIDER * settings.recalled}
+            more = self._choose(situation, settings.model_copy(update=wider), rng)
+            reply = self._say_best(reply.joined(more), refused)
+        is_risky = self._chance_of_fine(reply) < settings.min_fine
+        return self._instead(reply, said, rng) if is_risky or not reply.text else reply
+
+    def _chance_of_fine(self, reply: Reply) -> float:
+        if not (verdict := reply.verdicts.get(reply.text)):
+            return 1
         # The detector learned from the base's voice, and takes any other for a little odd.
-        min_fine = settings.min_fine / (3 if self._voice.is_in(reply.text) else 1)
-        is_risky = verdict and verdict.fine < min_fine
-        if not reply.text or (is_risky and prepare(fallback.text) not in map(prepare, said)):
-            return reply._replace(text=fallback.text, source=fallback.source)
-        return reply
+        return verdict.fine * (3 if self._voice.is_in(reply.text) else 1)
+
+    def _instead(self, reply: Reply, said: list[str], rng: np.random.Generator) -> Reply:
+        """Say a fallback line, unless all are used up and there is a candidate to say."""
+        fallback = self._fall_back("no_reply", said, rng)
+        if reply.text and prepare(fallback.text) in map(prepare, said):
+            return reply
+        return reply._replace(text=fallback.text, source=fallback.source)
+
+    def _greedy(
+        self, situation: Situation, settings: ReplySettings, rng: np.random.Generator
+    ) -> Reply:
+        drafts, faulty = self._draft(situation, settings, rng)
+        sound = [
+            assess(self._filled(text), 0, situation.turns, each.finished)
+            for text, each in drafts.items()
+        ]
+        return Reply("", "model", sound + faulty)
 
     def _can_read(self, message: str, has_context: bool) -> bool:
         spelled = letters(message)
@@ -118,18 +141,25 @@ class Responder:
         self, situation: Situation, settings: ReplySettings, rng: np.random.Generator
     ) -> tuple[dict[str, Continuation], list[Candidate]]:
         """Return the sound drafts by their text, and the faulty ones."""
-        model, has_few_rivals = self.listener.model, self._voice.marks or not situation.matches
-        count = settings.drafts * (3 if has_few_rivals else 1) if settings.temperature else 1
+        model, has_few_rivals = self.listener.model, self._voice.marks or not self.detector
+        count = (
+            settings.drafts * (_FEW_RIVALS if has_few_rivals else 1) if settings.temperature else 1
+        )
         stems = self._stems(situation)[: count // 2]
         starts = [model.tokenizer.encode(stem) for stem in stems] + [[]] * (count - len(stems))
         written = decode(model, situation.context, settings, starts, rng)
         sound, faulty = {}, []
         for text, draft in {model.tokenizer.decode(each.tokens): each for each in written}.items():
-            if fault := fault_of_draft(text):
+            if fault := fault_of_draft(text) or self._made_up(text, situation.turns):
                 faulty.append(Candidate(clean(text), None, (fault,)))
             else:
                 sound[clean(text)] = draft
         return sound, faulty
+
+    def _made_up(self, draft: str, turns: Sequence[str]) -> str | None:
+        """A model that has read an operator's prices and hours must not invent more."""
+        unheard = set(_NUMBER.findall(draft)) - set(_NUMBER.findall(" ".join(turns)))
+        return "a made-up figure" if self._knows_facts and unheard else None
 
     def _stems(self, situation: Situation) -> list[str]:
         """Return the starts of recalled replies in another voice, to be ended in the model's."""

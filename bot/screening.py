@@ -1,11 +1,23 @@
 """Finds obscenities and contact details."""
 
+import functools
 import re
 
 from bot.blocklist import Blocklist
 from bot.text import REDACTED, clean
 
-_SLURS = Blocklist()
+_ABUSE = (
+    "死ね",
+    "殺すぞ",
+    "消えろ",
+    "ブス",
+    "デブ",
+    "クズ",
+    "ちんこ",
+    "ちんぽ",
+    "まんこ",
+    "セックス",
+)
 _OBSCENE = re.compile(
     r"(?ia)\b(?:(?<!maine )coon|homo(?! sapiens)|negro(?:es)?|dyke|chink|midget|spaz|spastic|cunt|"
     r"twat|whore|slut(?:ty)?|bitch\w*|\w*fuck\w*|(?:bull)?shit(?:ty)?|asshole|pussy|cocksucker|"
@@ -18,13 +30,19 @@ _CONTACT = re.compile(
     r"|\b[a-z]{2,8}://(?:[^\s/]{1,63}\.\w|[!-~])[!-~]*|\bwww\.\w[!-~]+"
     rf"|\b(?:[\w-]{{1,63}}\.){{1,4}}(?:(?:{_DOMAINS})\b|[a-z]{{2,6}}/)[!-~]*"
     rf"|(?<!\d)(?<!\d[:/-])\(?[+0](?:{_GAP}\d){{9,14}}(?!:?\d)"  # telephone
+    r"|\d{1,2}丁目\d{1,3}(?:[-番]\d{1,4}){0,2}|(?<=[㐀-鿿])\d{1,2}-\d{1,3}-\d{1,4}"  # street
     r"|(?<!\d)\(?\d{3}[-.) ]{0,2}\d{3}[-. ]?\d{4}(?!\d)"
     r"|(?<![\d-])(?!(?:19|20)\d\d-|\d*0-\d*00)\d{3,4}-\d{4}(?![\d-])"  # not years or prices
 )
 
 
 def is_obscene(text: str) -> bool:
-    return bool(_OBSCENE.search(text))
+    return bool(_OBSCENE.search(text)) or _abuse().blocks(text)
+
+
+@functools.cache
+def _abuse() -> Blocklist:
+    return Blocklist(_ABUSE)
 
 
 def has_contact(text: str) -> bool:
@@ -40,4 +58,4 @@ def mask_contacts(text: str) -> str:
 def screened(text: str) -> str:
     """Mask what the bot must not pick up from a public corpus."""
     text = _OBSCENE.sub(REDACTED, clean(mask_contacts(text)))
-    return REDACTED if _SLURS.blocks(text) else text
+    return REDACTED if _abuse().blocks(text) else text

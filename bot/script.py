@@ -2,9 +2,8 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from bot.answers import Answers, request_key
+from bot.answers import Answers
 from bot.blocklist import Blocklist
 from bot.config import Config
 from bot.language import ChatLanguage
@@ -13,29 +12,11 @@ from bot.persona import fill_in
 from bot.recall import ANSWERS, Exchange, read_exchanges
 from bot.reply import Reply, Scripted
 from bot.taught import Lesson, Notebook
+from bot.teaching import Teaching
 from seq2seq.errors import UserError
 from seq2seq.model_files import ModelFolder
 
 logger = logging.getLogger(__name__)
-
-
-class Teaching(NamedTuple):
-    """What the lessons come to, later ones overruling earlier ones."""
-
-    kept: list[Exchange]
-    voted_down: dict[str, list[str]]  # replies, by their request's key
-
-    @classmethod
-    def of(cls, lessons: Sequence[Lesson]) -> "Teaching":
-        latest = {(request_key(prepare(each.message)), each.reply): each for each in lessons}
-        kept, voted_down = {}, dict[str, list[str]]()
-        for lesson in lessons:
-            key = request_key(message := prepare(lesson.message))
-            if latest[key, lesson.reply].verdict == "bad":
-                voted_down.setdefault(key, []).append(lesson.reply)
-            else:
-                kept[key] = Exchange("", message, lesson.reply)
-        return cls(list(kept.values()), voted_down)
 
 
 class Script:
@@ -78,7 +59,7 @@ class Script:
         return None
 
     def voted_down(self, turns: Sequence[str]) -> list[str]:
-        return self._voted_down.get(request_key(turns[-1]), []) if turns else []
+        return self._teaching.barred(turns[-1]) if turns else []
 
     def _sources(self) -> Iterator[tuple[Scripted, Answers]]:
         yield "fixed", self._fixed
@@ -93,8 +74,8 @@ class Script:
         return max(rewordings, default=(0, None))[1]
 
     def _learn(self, lessons: Sequence[Lesson]) -> None:
-        kept, self._voted_down = Teaching.of(lessons)
-        self._taught = Answers(kept)
+        self._teaching = Teaching.of(lessons)
+        self._taught = Answers(self._teaching.kept)
 
     def _catch_up(self) -> None:
         """Take in what any process has taught since. A slip in the file must not stop a server."""

@@ -1,22 +1,29 @@
 """Moves a bot as one zip file, which holds a model's folder."""
 
-import hashlib
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from bot.answers import request_key, updated
+from bot.answers import updated
 from bot.corpus.sources import source_files
 from bot.detection.detector import DETECTOR_GRAPH, DETECTOR_WEIGHTS
 from bot.recall import ANSWERS, RECALL, read_exchanges, serialize_exchanges
 from bot.record import read_record
-from bot.script import Teaching
 from bot.taught import Lesson
+from bot.teaching import Teaching
 from bot.voice import VOICE
 from bot.writing.writer import LINES
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
-from seq2seq.model_files import GRAPH, LOSS_PLOT, MANIFEST, VOCABULARY, WEIGHTS, ModelFolder
+from seq2seq.model_files import (
+    GRAPH,
+    LOSS_PLOT,
+    MANIFEST,
+    VOCABULARY,
+    WEIGHTS,
+    ModelFolder,
+    checksums,
+)
 
 _GRAPHS = (GRAPH, DETECTOR_GRAPH)
 _FILES = {
@@ -39,16 +46,13 @@ def export_model(folder: ModelFolder, lessons: Sequence[Lesson], file: Path) -> 
         raise UserError(f"{file} exists. Name another file, or remove it.")
     record = read_record(folder)
     files = {name: folder.read(name) for name in folder.manifest.sha256}
-    kept, voted_down = Teaching.of([] if record.text else lessons)
-    answers = [
-        each
-        for each in updated(read_exchanges(folder, ANSWERS), kept)
-        if each.reply not in voted_down.get(request_key(each.request), ())
-    ]
-    if answers or ANSWERS in files:
-        files[ANSWERS] = serialize_exchanges(answers)
-    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    manifest = folder.manifest.model_copy(update={"sha256": checksums})
+    teaching = Teaching.of([] if record.text else lessons)
+    answers = updated(read_exchanges(folder, ANSWERS), teaching.kept)
+    for name, exchanges in ((ANSWERS, answers), (RECALL, read_exchanges(folder))):
+        if exchanges:
+            passed = [each for each in exchanges if each.reply not in teaching.barred(each.request)]
+            files[name] = serialize_exchanges(passed)
+    manifest = folder.manifest.model_copy(update={"sha256": checksums(files)})
     with staged(file) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
         for name, content in files.items():
@@ -56,9 +60,13 @@ def export_model(folder: ModelFolder, lessons: Sequence[Lesson], file: Path) -> 
     if answers:
         return (
             f"It holds your own sentences: {len(answers):,} requests with their replies, "
-            f"{len(kept):,} of them taught. Anyone with the file can read them."
+            f"{len(teaching.kept):,} of them taught. Anyone with the file can read them."
         )
-    if not all(corpus.licence for corpus in record.corpora + record.inherited_corpora):
+    if record.text:
+        return "It holds your own sentences: the whole text. Anyone with the file can read it."
+    if record.taught or not all(
+        corpus.licence for corpus in record.corpora + record.inherited_corpora
+    ):
         return "It was trained on your own sentences, and may hold or repeat them."
     return "It holds nothing from files of your own."
 

@@ -8,7 +8,6 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.config import Line
-from bot.dialogue import BOT, USER, Dialogue, Turn, Votes
 from bot.files import decode_text, parse_json, validate
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
@@ -16,20 +15,16 @@ from seq2seq.settings import Settings
 
 FORMAT_VERSION = 1
 
-Verdict = Literal["taught", "good", "bad"]
+LessonKind = Literal["taught", "good", "bad"]
 
 
 class Lesson(Settings):
     message: Line
     reply: Line
-    verdict: Verdict = "taught"
+    verdict: LessonKind = "taught"
 
     def __str__(self) -> str:
         return f"{self.message} → {self.reply} ({self.verdict})"
-
-    def dialogue(self) -> Dialogue:
-        votes = Votes(0, 0, 1) if self.verdict == "bad" else Votes(1, 0, 0)
-        return Dialogue("taught", [Turn(self.message, USER), Turn(self.reply, BOT, votes)])
 
 
 class _Version(BaseModel, defer_build=True):

@@ -26,8 +26,8 @@ class _Draft:
     )  # by the tokens before
 
     def forbidden(self, ngram: int) -> list[int]:
-        """Return the tokens that would repeat an n-gram, or leave the draft empty."""
-        return [OPENING, *self.followers.get(self._tail(ngram), () if self.tokens else [EOS])]
+        """Return the tokens that would repeat an n-gram."""
+        return [OPENING, *self.followers.get(self._tail(ngram), ())]
 
     def write(self, token: int, ngram: int) -> None:
         if ngram and len(self.tokens) >= ngram - 1:
@@ -49,8 +49,9 @@ def decode(
     starts: Sequence[Sequence[int]],
     rng: np.random.Generator,
     endless: bool = False,
+    may_be_empty: bool = False,
 ) -> list[Continuation]:
-    """Write a continuation of `context` from each of `starts`, side by side. None is empty.
+    """Write a continuation of `context` from each of `starts`, side by side.
 
     An `endless` one goes on past EOS, into further segments.
     """
@@ -63,6 +64,8 @@ def decode(
         for row, draft in zip(probabilities, live, strict=True):
             if length > len(draft.start):
                 row[draft.forbidden(settings.no_repeat_ngram)] = -1
+        if length == 1 and not may_be_empty:
+            probabilities[:, EOS] = -1
         chosen = choose(probabilities, settings, rng)
         for at, draft in enumerate(live):
             if length <= len(draft.start):
@@ -74,7 +77,9 @@ def decode(
         for draft, token, chance, ending, seen in rows:
             draft.chances.append(chance)
             draft.endings.append(ending)
-            draft.features.append(seen)
+            draft.features.append(
+                seen[:0].copy() if endless else seen
+            )  # only a reply is judged by them
             if token != last:
                 draft.write(token, settings.no_repeat_ngram)
         going_on = np.flatnonzero(chosen != last)

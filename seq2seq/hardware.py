@@ -16,7 +16,8 @@ def choose_device(name: str) -> torch.device:
     """Return the device called `name`, or for "auto" the fastest one present."""
     present = {
         "cuda": torch.cuda.is_available(),
-        "mps": torch.backends.mps.is_available(),
+        "mps": torch.backends.mps.is_available()
+        and "LOCAL_RANK" not in os.environ,  # gloo lacks it
         "cpu": True,
     }
     if name == "auto":
@@ -26,11 +27,11 @@ def choose_device(name: str) -> torch.device:
             f"This torch build finds no {name} device. Set `device: auto`, or install a torch "
             "that supports it (for CUDA: `make setup TORCH=cuda`)."
         )
-    return (
-        torch.device(name, int(os.environ.get("LOCAL_RANK", 0)))
-        if name == "cuda"
-        else torch.device(name)
-    )
+    if name != "cuda":
+        return torch.device(name)
+    if (index := int(os.environ.get("LOCAL_RANK", 0))) >= torch.cuda.device_count():
+        raise UserError("There are more processes than GPUs. Lower torchrun's --nproc-per-node.")
+    return torch.device(name, index)
 
 
 def prepare_cpu() -> None:
@@ -38,7 +39,7 @@ def prepare_cpu() -> None:
     torch.set_num_threads(min(torch.get_num_threads(), joblib.cpu_count()))
     if platform.libc_ver()[0] == "glibc":
         # It would hand each step's tensors back to the kernel, and fault them in again: 12% slower.
-        for option, value in ((_M_MMAP_THRESHOLD, 2**25), (_M_TRIM_THRESHOLD, 2**30)):
+        for option, value in ((_M_MMAP_THRESHOLD, 2**25), (_M_TRIM_THRESHOLD, 2**28)):
             ctypes.CDLL(None).mallopt(option, value)
 
 

@@ -37,6 +37,10 @@ class Manifest(_Versioned):
     sha256: dict[Annotated[str, Field(pattern=r"^[a-z]+\.[a-z]+$")], str]  # names, never paths
 
 
+def checksums(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+
+
 def write_model(
     folder: Path,
     settings: NetworkSettings,
@@ -47,13 +51,12 @@ def write_model(
     """Create `folder`, whole or not at all. `files` holds at least WEIGHTS and GRAPH."""
     vocabulary = json.dumps(tokenizer.pieces, ensure_ascii=False).encode()
     files = {VOCABULARY: vocabulary, **files}
-    sha256 = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     manifest = Manifest(
         format_version=FORMAT_VERSION,
         network=settings,
         verbatim=tokenizer.verbatim,
         record=record,
-        sha256=sha256,
+        sha256=checksums(files),
     )
     with staged(folder) as draft:
         draft.mkdir()

@@ -84,9 +84,8 @@ class Attention(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, settings: NetworkSettings, training: TrainingSettings | None = None) -> None:
+    def __init__(self, settings: NetworkSettings, training: TrainingSettings) -> None:
         super().__init__()
-        training = training or TrainingSettings(dropout=0)
         self.settings = settings
         embedding_size, hidden_size = settings.embedding_size, settings.hidden_size
         self.token_embedding = nn.Embedding(settings.vocabulary_size, embedding_size)

@@ -42,11 +42,11 @@ def lay_out(document: Document, tokenizer: Tokenizer, reverse_request: bool) -> 
         yield join([request._replace(weight=0), response], [asked[::-1], answered])
 
 
-def join(document: Document, encoded: Sequence[list[int]], marker: int = OPENING) -> Example:
+def join(document: Document, encoded: Sequence[list[int]]) -> Example:
     """Join a document's already encoded segments."""
     lengths = [len(tokens) + 1 for tokens in encoded]
     return Example(
-        np.array([marker, *(token for tokens in encoded for token in (*tokens, EOS))], np.int64),
+        np.array([OPENING, *(token for tokens in encoded for token in (*tokens, EOS))], np.int64),
         np.array([segment.speaker for segment in document], np.int64).repeat(lengths),
         np.array([segment.weight for segment in document], np.float32).repeat(lengths),
     )

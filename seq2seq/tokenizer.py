@@ -145,7 +145,9 @@ class Tokenizer:
 
     def continues_word(self, token: int) -> bool:
         """Say whether a subword joins the letters before it."""
-        return self.has_subwords and bool(re.match(rb"\w|[\x80-\xe1\xe3-\xff]", self._bytes[token]))
+        return self.has_subwords and bool(
+            re.match(rb"\w|'|[\x80-\xe1\xe3-\xff]", self._bytes[token])
+        )
 
     def _morphemes(self, text: str) -> Iterator[str]:
         for word in printable(text) if self.verbatim else split_words(text):

@@ -48,7 +48,8 @@ def evaluate(
     for key, title in evaluation.SHARES.items():
         if key in scores:
             print(f"  {title:<22}{scores[key]:6.0%}")
-    print("\n".join(warnings) or "The model shows no sign of undertraining or collapse.")
+    checked = " or collapse" if len(prompts) >= evaluation.MIN_REPLIES_TO_DIAGNOSE else ""
+    print("\n".join(warnings) or f"The model shows no sign of undertraining{checked}.")
 
 
 def detect(

@@ -41,13 +41,13 @@ def train(
     from bot.writing.source import read_lines
 
     settings = load_config()
-    lines = read_lines(locate(file), column)
 
     from bot.training import job
     from bot.writing.planning import Shape, plan_text
 
     if not job.leads(settings):
         return
+    lines = read_lines(locate(file), column)
     shape = Shape(unit, stream, cell, layers, width, epochs)
     with ModelStore(settings.data_folder).claim_new(name, file.name) as name:
         job.begin(name, *plan_text(locate(file), lines, shape, settings), settings)
@@ -73,7 +73,7 @@ def generate(
     from bot.writing.writer import LINES
 
     folder, writer = _open(model)
-    known = folder.read(LINES).decode().split("\n") if new_only else None
+    known = folder.read(LINES).decode() if new_only else None
     seed, written = seed and seed % 2**64, 0
     for item in writer.generate(prefix, count, length, 0 if greedy else temperature, seed, known):
         print(item, flush=True)

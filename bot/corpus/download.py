@@ -8,7 +8,7 @@ import urllib.request
 from pathlib import Path
 
 from bot.corpus.cards import Archive
-from bot.corpus.reading import Reading, read_path
+from bot.corpus.reading import Contents, read_path
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
 
@@ -19,7 +19,7 @@ class UnavailableError(UserError):
     """No source gave the archive."""
 
 
-def read_archive(archive: Archive, cache: Path, mirror: str | None) -> Reading:
+def read_archive(archive: Archive, cache: Path, mirror: str | None) -> Contents:
     """Read the cached copy, or download one. A download is cached only if it reads whole."""
     cached = cache / archive.name
     if cached.exists():
@@ -46,7 +46,7 @@ def _download(url: str, destination: Path) -> None:
         shutil.copyfileobj(response, file)
 
 
-def _read_download(path: Path, archive: Archive) -> Reading:
+def _read_download(path: Path, archive: Archive) -> Contents:
     if archive.sha256 and hashlib.sha256(path.read_bytes()).hexdigest() != archive.sha256:
         raise ValueError("what came has the wrong checksum")
     try:

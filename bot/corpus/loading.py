@@ -8,7 +8,7 @@ import corpora
 from bot.config import Config
 from bot.corpus.cards import CARD, Archive, Card, read_card
 from bot.corpus.download import UnavailableError, read_archive
-from bot.corpus.reading import Reading, read_path
+from bot.corpus.reading import Contents, read_path
 from bot.corpus.skipped import Skipped
 from bot.corpus.transcripts import Casting
 from bot.dialogue import Dialogue
@@ -89,17 +89,17 @@ def locate(path: Path) -> Path:
     return packaged if is_packaged else path
 
 
-def _read_archives(archives: tuple[Archive, ...], config: Config) -> Reading:
+def _read_archives(archives: tuple[Archive, ...], config: Config) -> Contents:
     cache = config.data_folder / "corpora"
     try:
-        readings = [read_archive(archive, cache, config.corpus_mirror) for archive in archives]
+        parts = [read_archive(archive, cache, config.corpus_mirror) for archive in archives]
     except UnavailableError as error:
         names = " and ".join(archive.name for archive in archives)
         raise UnavailableError(
             f"{error}\nPut {names} in {cache}, or set BOT_CORPUS_MIRROR to a folder or URL that "
             "has the files, and run this again."
         ) from error
-    return Reading(
-        [dialogue for each in readings for dialogue in each.dialogues],
-        [skipped for each in readings for skipped in each.skipped],
+    return Contents(
+        [dialogue for each in parts for dialogue in each.dialogues],
+        [skipped for each in parts for skipped in each.skipped],
     )

@@ -20,12 +20,12 @@ _FORMATS = (
 )
 
 
-class Reading(NamedTuple):
+class Contents(NamedTuple):
     dialogues: list[Dialogue]
     skipped: list[Skipped]
 
 
-def read_path(path: Path, pattern: str = "*", casting: Casting | None = None) -> Reading:
+def read_path(path: Path, pattern: str = "*", casting: Casting | None = None) -> Contents:
     """Read the files whose path inside `path` matches `pattern`, in order of name."""
     if not path.exists():
         raise UserError(f"There is no file or folder {path}. Check the path.")
@@ -52,19 +52,19 @@ def read_path(path: Path, pattern: str = "*", casting: Casting | None = None) ->
             nothing = Skipped(file.where, None, "no dialogues in it")
             found[file.name] = list(read_file(file, casting)) or [nothing]
     found |= {folder: list(parallel.read_parallel(files)) for folder, files in sides.items()}
-    reading = Reading([], [])
+    contents = Contents([], [])
     for name in sorted(found):
         for each in () if _revised(name) in found else found[name]:
             if isinstance(each, Skipped):
-                reading.skipped.append(each)
+                contents.skipped.append(each)
             elif self_dialogue.worker_of(each) in blocked:
-                reading.skipped.append(Skipped(str(path), None, "the blocked workers' rows"))
+                contents.skipped.append(Skipped(str(path), None, "the blocked workers' rows"))
             else:
-                reading.dialogues.append(each)
-    if not any(dialogue.has_reply for dialogue in reading.dialogues):
+                contents.dialogues.append(each)
+    if not any(dialogue.has_reply for dialogue in contents.dialogues):
         problem = f"{path} holds no dialogue of two turns or more. {_FORMATS}"
-        raise UserError("\n".join([problem, *describe(reading.skipped, limit=10)]))
-    return reading
+        raise UserError("\n".join([problem, *describe(contents.skipped, limit=10)]))
+    return contents
 
 
 def _revised(name: PurePosixPath) -> PurePosixPath | None:

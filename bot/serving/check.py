@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Mapping
 from bot.config import Config
 from bot.manager import Bot
 from bot.serving.contract import Adapter
-from bot.serving.ledger import open_store
+from bot.serving.state import open_state
 from seq2seq.errors import UserError
 
 
@@ -27,7 +27,8 @@ async def _try_model(config: Config) -> str:
 
 
 async def _try_store(config: Config) -> str:
-    return open_store(config).check()
+    open_state(config).check()
+    return "Redis answers"
 
 
 async def _print_outcome(subject: str, attempt: Awaitable[str]) -> bool:

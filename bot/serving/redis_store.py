@@ -1,4 +1,4 @@
-"""History, claims and mutes in Redis. While it is down, each process carries on with its own."""
+"""History, claims and mutes in Redis. While it is down, replies go on without it."""
 
 import asyncio
 import base64
@@ -20,7 +20,8 @@ from bot.config import Config, HistorySettings
 from bot.history import Conversation, History, owner_of
 from bot.serving.contract import Message
 from bot.serving.gate import REDELIVERY_SECONDS
-from bot.serving.ledger import Ledger, Store
+from bot.serving.ledger import Ledger
+from bot.serving.state import State
 from seq2seq.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -31,7 +32,7 @@ _RETRY_SECONDS = 2
 _MIN_KEY_LENGTH = 32
 
 
-class RedisStore(Store):
+class RedisStore(State):
     def __init__(self, config: Config, url: str) -> None:
         super().__init__(config)
         self._secret = os.environ.get("BOT_STORE_KEY", "").strip().encode()
@@ -57,14 +58,13 @@ class RedisStore(Store):
     def ledger(self, platform: str) -> Ledger:
         return _RedisLedger(self, platform, self._mutes / platform)
 
-    def check(self) -> str:
+    def check(self) -> None:
         try:
             self._client.ping()
         except redis.RedisError as error:
             raise UserError(
                 f"Redis does not answer ({type(error).__name__}). Check `store`."
             ) from error
-        return "Redis answers"
 
     def run(self, commands: Callable[[Any], object]) -> list[Any] | None:
         """Send the commands as one transaction. Return their results, or None in an outage."""
@@ -96,10 +96,12 @@ class _RedisHistory(History):
     def __init__(self, store: RedisStore, limits: HistorySettings) -> None:
         super().__init__(limits)
         self._store = store
+        self._undeleted: list[str] = []  # resets from during an outage
         self._cipher = Fernet(base64.urlsafe_b64encode(store.digest("cipher")))
         self._milliseconds = round(1000 * min(60 * limits.minutes, _MAX_HISTORY_SECONDS)) or 1
 
     def get(self, key: Hashable) -> Conversation:
+        self._delete()
         found = self._store.run(lambda redis: redis.get(self._store.name("talk", key)))
         try:
             return Conversation(json.loads(self._cipher.decrypt(found[0] or b"")) if found else ())
@@ -107,7 +109,7 @@ class _RedisHistory(History):
             return Conversation()
 
     def put(self, key: Hashable, conversation: Conversation) -> None:
-        turns = conversation.said()[-self._turns :] if self._turns else []
+        turns = self.trimmed(conversation)
         sealed = self._cipher.encrypt(json.dumps(turns, ensure_ascii=False).encode())
         talk, index = self._store.name("talk", key), self._store.name("talks", owner_of(key))
         self._store.run(
@@ -122,9 +124,15 @@ class _RedisHistory(History):
         self._store.run(lambda redis: redis.delete(self._store.name("talk", key)))
 
     def forget_all(self, owner: Hashable) -> None:
-        index = self._store.name("talks", owner)
-        if found := self._store.run(lambda redis: redis.smembers(index)):
-            self._store.run(lambda redis: redis.delete(index, *found[0]))
+        self._undeleted.append(self._store.name("talks", owner))
+        self._delete()
+
+    def _delete(self) -> None:
+        def delete(index: str) -> object:
+            found = self._store.run(lambda redis: redis.smembers(index))
+            return found and self._store.run(lambda redis: redis.delete(index, *found[0]))
+
+        self._undeleted = [index for index in self._undeleted if not delete(index)]
 
 
 class _RedisLedger(Ledger):
@@ -138,13 +146,18 @@ class _RedisLedger(Ledger):
 
     async def claim(self, message: Message) -> bool:
         name = self._store.name("claim", self._platform, message.channel, message.id)
-        found = await self._run(lambda redis: redis.set(name, 1, nx=True, ex=REDELIVERY_SECONDS))
-        return found is None or bool(found[0])
+        token = os.urandom(8)  # tells our own claim from another's, if a stall made us retry
+        found = await self._run(
+            lambda redis: redis.set(name, token, nx=True, ex=REDELIVERY_SECONDS).get(name)
+        )
+        return found is None or bool(found[1] == token)
 
     async def is_muted(self, channel: str) -> bool:
         await self._send()
         found = await self._run(lambda redis: redis.hget(self._table, channel))
-        if found and found[0] and (muted := found[0] == b"1") != await super().is_muted(channel):
+        if found == [None] and await super().is_muted(channel):
+            await self.set_muted(channel, True)
+        elif found and found[0] and (muted := found[0] == b"1") != await super().is_muted(channel):
             await super().set_muted(channel, muted)
         return await super().is_muted(channel)
 

@@ -11,7 +11,7 @@ from bot.manager import Bot
 from bot.serving.contract import Adapter
 from bot.serving.dispatcher import Dispatcher
 from bot.serving.lanes import Lanes
-from bot.serving.ledger import open_store
+from bot.serving.state import open_state
 from bot.serving.worker import Worker
 
 logger = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ _REPORT_SECONDS = 60
 
 async def serve(adapters: Mapping[str, type[Adapter]], config: Config) -> None:
     """Serve until SIGTERM or Ctrl-C, or until a platform fails for good."""
-    store = open_store(config)
+    store = open_state(config)
     bot = Bot(config, history=store.history())
     worker = Worker(bot)
     lanes = Lanes(config.serving.queue_size, config.serving.messages_per_minute)

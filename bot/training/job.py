@@ -3,15 +3,19 @@
 import logging
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from bot.answers import updated
 from bot.config import Config
 from bot.corpus.loading import locate
 from bot.corpus.summary import load_and_tell
 from bot.files import parse_json, validate
 from bot.language import chat_language
-from bot.store import BASES, ModelStore, language_served
+from bot.recall import ANSWERS, read_exchanges
+from bot.store import BASES, ModelStore, language_served, name_of
 from bot.taught import Notebook
+from bot.teaching import Teaching
 from bot.training.comparison import compare
 from bot.training.plan import Plan, Wishes, language_of_corpora, plan_from_scratch, plan_tuning
 from bot.training.run import assist, run
@@ -40,7 +44,7 @@ def leads(config: Config) -> bool:
 def start(paths: Sequence[Path], wishes: Wishes, config: Config) -> None:
     store = ModelStore(config.data_folder)
     corpora = load_and_tell(paths, config, wishes.speaker, for_training=True)
-    taught = [lesson.dialogue() for lesson in Notebook(config.data_folder).lessons()]
+    taught = Teaching.of(Notebook(config.data_folder).lessons()).dialogues()
     with store.claim_new(wishes.name, corpora[0].name) as name:
         if wishes.mode == "tune":
             base = store.open(wishes.base or BASES[chat_language(language_of_corpora(corpora))])
@@ -114,6 +118,14 @@ def _finish(name: str, plan: Plan, store: ModelStore, config: Config) -> None:
 
 
 def _make_current(name: str, plan: Plan, store: ModelStore, config: Config) -> None:
+    with suppress(UserError):  # the model before may be damaged
+        before = store.open(language=chat_language(plan.record.language))
+        answers = plan.lessons.answers
+        if lost := len(updated(read_exchanges(before, ANSWERS), answers)) - len(set(answers)):
+            print(
+                f"\n{name_of(before)} answered {lost:,} requests that {name} does not. To keep "
+                f"them, train on all your files at once, or add --model {name_of(before)}."
+            )
     store.use(name)
     language = "Japanese" if plan.record.language == "ja" else "all but Japanese"
     print(f"\n{name} is now the current model for {language}; `bot models rollback` undoes that.")

@@ -15,7 +15,7 @@ from bot.dialogue import BOT, OTHER, USER, Dialogue, Turn, in_voice, texts_of
 from bot.language import Language, language_of
 from bot.listener import MAX_TURN_CHARACTERS, prepare
 from bot.recall import Exchange
-from bot.screening import screened
+from bot.screening import has_contact, screened
 from bot.text import clean, has_mask, is_redacted, one_line
 from seq2seq.errors import UserError
 from seq2seq.sequences import Segment
@@ -102,12 +102,24 @@ def candidates_of(dialogues: Iterable[Dialogue]) -> list[Exchange]:
     return [
         exchange._replace(reply=clean(reply.text))
         for exchange, reply in _exchanges(dialogues)
-        if _weight(reply) and len(exchange.reply) <= MAX_TURN_CHARACTERS
+        if _weight(reply)
+        and len(exchange.reply) <= MAX_TURN_CHARACTERS
+        and not has_contact(clean(reply.text))
     ]
 
 
-def keep_language(corpus: Corpus, language: Language) -> Corpus:
+def keep_language(corpora: Sequence[Corpus], language: Language) -> list[Corpus]:
     """Leave out the dialogues that a base in `language` would only turn into junk."""
+    kept = [_in_language(corpus, language) for corpus in corpora]
+    if not any(corpus.training for corpus in kept):
+        raise UserError(
+            f"{corpora[0].name} is not in the language of the model being tuned. Train a model of "
+            "its own with --from-scratch."
+        )
+    return kept
+
+
+def _in_language(corpus: Corpus, language: Language) -> Corpus:
     kept = {"en", "other"} if language == "other" else {language}
     if language != "other" and language_of(texts_of(corpus.training)) == "other":
         kept -= {"en"}  # one short dialogue in French would pass for English
@@ -115,11 +127,6 @@ def keep_language(corpus: Corpus, language: Language) -> Corpus:
         [dialogue for dialogue in part if language_of(dialogue.texts) in kept]
         for part in (corpus.training, corpus.validation)
     )
-    if not training:
-        raise UserError(
-            f"{corpus.name} is not in the language of the model being tuned. Train a model of its "
-            "own with --from-scratch."
-        )
     if left_out := len(corpus.dialogues) - len(training) - len(validation):
         logger.warning(
             "Leaving out %d dialogues that are not in the model's language.%s",

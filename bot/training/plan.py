@@ -14,7 +14,7 @@ from bot.answers import updated
 from bot.config import Config
 from bot.corpus.loading import Corpus
 from bot.detection.cases import voted_cases
-from bot.dialogue import BOT, OTHER, Dialogue, texts_of
+from bot.dialogue import BOT, OTHER, Dialogue, other_speaker, texts_of
 from bot.language import Language, chat_language, language_of
 from bot.listener import prepare
 from bot.recall import ANSWERS, Exchange, Recall, read_exchanges
@@ -61,11 +61,11 @@ class Plan(BaseModel):
     verbatim: bool = False
     lessons: Lessons
 
-    def prompts(self, count: int = 3) -> list[str]:
+    def prompts(self) -> list[str]:
         """Return a request from the middle of each of a few dialogues, for sample replies."""
         pairs = filter(None, (dialogue.pairs() for dialogue in self.lessons.showcase))
         requests = (prepare(each[len(each) // 2][0].text) for each in pairs)
-        return list(islice(filter(None, requests), count))
+        return list(islice(filter(None, requests), 3))
 
 
 class Wishes(NamedTuple):
@@ -93,12 +93,16 @@ def plan_tuning(
     base.read(WEIGHTS)  # refuse damaged weights before the slow part
     model, parent, inherited = base.load_model(), read_record(base), read_exchanges(base)
     answers = answers_of(corpora)
-    corpora = [keep_language(corpus, parent.language) for corpus in corpora]
+    corpora = keep_language(corpora, parent.language)
     everyday = Recall(inherited, parent.language)
-    chats = [each for each in corpora if each.is_own and _gives_voice(each, everyday, wishes)]
+    chats = [
+        each
+        for each in corpora
+        if each.is_own and each.training and _gives_voice(each, everyday, wishes)
+    ]
     sheets = [each for each in corpora if each.is_own and each not in chats]
     settings = config.voice_tuning if chats else config.tuning
-    other_voice = min(OTHER, model.settings.speakers - 1)
+    other_voice = other_speaker(model.settings)
     learned = [_sample(each, settings.seed) if each in sheets else each for each in corpora]
     lessons = make_lessons(learned, weigh_by_votes, settings.seed, other_voice)
     _add_taught(lessons, taught, parent.language)
@@ -123,6 +127,7 @@ def plan_tuning(
             language=parent.language,
             corpora=_describe(corpora),
             inherited_corpora=parent.inherited_corpora + parent.corpora,
+            taught=parent.taught + len(taught),
         ),
         network=model.settings,
         settings=settings,
@@ -152,7 +157,7 @@ def plan_from_scratch(
     sizes |= _CLASSIC_NETWORK if classic else {}
     return Plan(
         sources=[corpus.path.as_uri() for corpus in corpora],
-        record=Record(language=language, corpora=_describe(corpora)),
+        record=Record(language=language, corpora=_describe(corpora), taught=len(taught)),
         network=config.network.model_copy(update=sizes),
         settings=config.from_scratch.model_copy(update=_CLASSIC_TRAINING if classic else {}),
         pieces=tokenizer.pieces,

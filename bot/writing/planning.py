@@ -119,7 +119,7 @@ def plan_text(
 
 def _language(text: str) -> Language:
     language = language_of([text])
-    return "other" if language == "ja" and not has_kana(text) else language
+    return "other" if language == "ja" and 20 * sum(map(has_kana, text)) < len(text) else language
 
 
 def _kind(lines: Sequence[str], sample: list[str], language: Language, shape: Shape) -> TextRecord:

@@ -4,7 +4,7 @@ import heapq
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from bot.writing import korean
 from bot.writing.writer import Writer
 from seq2seq.model import Context
 from seq2seq.sequences import Floats
-from seq2seq.tokenizer import EOS
+from seq2seq.tokenizer import EOS, split_words
 
 END = "(end)"
 
@@ -54,6 +54,9 @@ class Predictor:
         followers: Counter[str] = Counter()
         for found in islice(re.finditer(re.escape(words) + whole, self._text), _MAX_MATCHES):
             rest = self._text[found.end() : found.end() + 30].partition("\n")[0]
+            if self._writer.kind.unit == "word" and not self._space and rest:
+                followers[_morpheme_after(words, rest)] += 1
+                continue
             tokens = self._tokenizer.encode(rest.removeprefix(self._space)) or [EOS]
             followers[self._word(self._writer.first_words(tokens, 1))] += 1
         del followers[""]
@@ -71,7 +74,7 @@ class Predictor:
             following = self._following(context, tokens)
             if tokens and (word := self._word(tokens)):
                 found[word] += -chance * float(1 - following.sum())
-            for token in (-following).argsort()[: 2 * count].tolist():
+            for token in (-following).argsort()[: 20 if tokens else 2 * count].tolist():
                 if following[token]:
                     heapq.heappush(frontier, (chance * float(following[token]), [*tokens, token]))
         return found
@@ -89,6 +92,15 @@ class Predictor:
 
     def _word(self, tokens: list[int]) -> str:
         text = END if tokens == [EOS] else self._tokenizer.decode(tokens).replace("\ufffd", "")
+        if not text.isprintable():
+            return ""
         if self._writer.kind.unit == "char":
             return text.replace(" ", "(space)")
         return (korean.form_of(text) if self._writer.kind.korean else text).strip()
+
+
+def _morpheme_after(words: str, rest: str) -> str:
+    """Return "" where `words` end inside a morpheme, as は does in はじめ."""
+    morphemes = split_words(words + rest)
+    starts = accumulate(map(len, morphemes), initial=0)
+    return dict(zip(starts, morphemes, strict=False)).get(len(words), "").strip()

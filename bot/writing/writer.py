@@ -1,6 +1,6 @@
 """Writes with a text model."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -27,6 +27,7 @@ _TOKENS_PER_WORD = 4
 class Writer:
     def __init__(self, model: Model, kind: TextRecord) -> None:
         self.model, self._tokenizer, self.kind = model, model.tokenizer, kind
+        self._is_ideographic = has_japanese("".join(model.tokenizer.pieces[:10]))
         self.continues = np.array(
             [self._tokenizer.continues_word(t) for t in range(len(model.tokenizer))]
         )
@@ -38,27 +39,32 @@ class Writer:
         length: int | None = None,
         temperature: float = 0.8,
         seed: int | None = None,
-        known: Collection[str] | None = None,
+        known: str | None = None,
     ) -> Iterator[str]:
-        """Yield up to `count` items. With `known` lines, only new and different ones."""
-        prefix, rng = one_line(prefix), np.random.default_rng(seed)
-        begun, seen = self.as_learned(prefix), set(known or ())
+        """Yield up to `count` items. With a `known` text, only new and different ones."""
+        prefix, rng = self._tidy(prefix), np.random.default_rng(seed)
+        begun, seen = self.as_learned(prefix), set((known or "").split("\n"))
         length = length or (_STREAM_LENGTH if self.kind.stream else None)
         settings = DecodingSettings(
             temperature=temperature,
             top_k=0,
             max_tokens=(length or _LONGEST_ITEM)
             * (_TOKENS_PER_WORD if self.continues.any() else 1),
-            no_repeat_ngram=8 if self.kind.unit == "char" else 6,
+            no_repeat_ngram=6 if self.kind.unit == "word" else 8 if self._is_ideographic else 20,
         )
         context, tries = self.read(begun), count * (_TRIES if temperature else 1)
         while count and tries > 0:
             rows = min(_ROWS, count)
             tries -= rows
-            for draft in decode(self.model, context, settings, [[]] * rows, rng, self.kind.stream):
+            for draft in decode(
+                self.model, context, settings, [[]] * rows, rng, self.kind.stream, bool(begun)
+            ):
                 learned = self._spell(begun, self.first_words(draft.tokens, length))
+                is_old = known is not None and (
+                    learned in seen or bool(length and learned in known)
+                )
                 is_whole = (draft.finished or length) and "\ufffd" not in learned
-                if (is_whole or tries < count) and (known is None or learned not in seen):
+                if (is_whole or tries < count) and not is_old:
                     seen.add(learned)
                     count -= 1
                     yield self._as_written(learned.replace("\ufffd", ""), prefix, begun)
@@ -92,8 +98,12 @@ class Writer:
         is_unspaced = has_japanese("".join(lines)) and not self._tokenizer.has_subwords
         return ("" if is_unspaced else " ").join(lines)
 
+    def _tidy(self, text: str) -> str:
+        """To a model of characters, a last space matters."""
+        return one_line(text) + " " * (self.kind.unit == "char" and text.endswith(" "))
+
     def as_learned(self, text: str) -> str:
-        text = one_line(text)
+        text = self._tidy(text)
         if self.kind.korean:
             return korean.split(text)
         return text if self._tokenizer.verbatim else clean(text)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import shutil
+import signal
 import socket
 import subprocess
 from pathlib import Path
@@ -108,6 +109,16 @@ async def test_an_outage_costs_context_but_no_reply_and_no_mute(workers, server)
     await second.say("静かに", channel=second.channels[1])
     assert await ask(second, "四") == "三、四"
     assert one.log.count("Redis is down") == one.log.count("Redis is back") == 1
+
+
+async def test_a_reset_during_a_stall_is_carried_out_afterwards(workers, server):
+    first, *_ = workers
+    assert await ask(first, "一") == "一"
+    server.process.send_signal(signal.SIGSTOP)
+    await first.command("reset")
+    server.process.send_signal(signal.SIGCONT)
+    await asyncio.sleep(2.1)
+    assert await ask(first, "二") == "二"
 
 
 def test_a_store_needs_a_key_and_a_url():

@@ -54,13 +54,13 @@ def test_a_corpus_with_nothing_to_learn_is_refused():
 
 def test_tuning_leaves_out_other_languages(caplog):
     english, japanese = ["How are you?", "Fine."], ["Wi-Fiある?", "あります"]
-    kept = keep_language(corpus_of([english, japanese]), "ja")
+    kept, _ = keep_language([corpus_of([english, japanese]), corpus_of([english])], "ja")
     assert [dialogue.texts for dialogue in kept.training] == [japanese]
     assert "Leaving out 1" in caplog.text
     with pytest.raises(UserError, match="--from-scratch"):
-        keep_language(corpus_of([english]), "ja")
+        keep_language([corpus_of([english])], "ja")
     with pytest.raises(UserError, match="--from-scratch"):
-        keep_language(corpus_of([["Comment allez-vous?", "Bien, merci."]] * 50), "en")
+        keep_language([corpus_of([["Comment allez-vous?", "Bien, merci."]] * 50)], "en")
 
 
 def test_public_corpora_are_screened_never_recalled_and_not_the_bots_voice():

@@ -23,6 +23,8 @@ SHEET = {
     "Do you speak English?": "Yes, a little.",
     "C++は書ける?": "書けます。",
     "C#は書ける?": "書けません。",
+    "1/11は開く?": "休みです。",
+    "11/1は開く?": "開きます。",
     "👍": "どうも",
 }
 
@@ -42,7 +44,7 @@ def test_a_sheet_is_answered_verbatim_taught_over_and_moved_as_one_file(home):
     taught = chat("合言葉は", "駐車場はありますか", "/teach 満車です", "駐車場ある?")
     assert (taught[0], taught[-1]) == ("山と川", "満車です")
 
-    assert "holds your own sentences: 7 requests" in run_bot("models", "export", "shop").stdout
+    assert "holds your own sentences: 9 requests" in run_bot("models", "export", "shop").stdout
     assert "exists" in run_bot("models", "export", "shop", ok=False).stderr
     run_bot("models", "import", "shop.zip", BOT_HOME="other")
     assert [path.name for path in Path("other").glob("*/*")] == ["shop"]

@@ -45,6 +45,8 @@ def test_names_from_a_column_with_a_gru_that_never_chats(home):
     assert sum(name in NAMES for name in text(*generate, "--count", 40)) >= 30
     new = text(*generate, "--count", 3, "--new-only", "--temperature", 1.5)
     assert len(set(new) - set(NAMES)) == 3
+    assert text(*generate, "--prefix", NAMES[0], "--greedy") == NAMES[:1]
+    assert all(line.count("\t") == 1 for line in text("next", "--model", "names", "", "--top", 300))
     assert text("next", "--model", "names", "アオ", "--top", 1)[0].startswith("リ\t0.")
 
 
