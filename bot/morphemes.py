@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seq2seq.tokenizer import tag
+from seq2seq.mecab import tag
 
 _LEMMA, _READING = 7, 17  # among UniDic's fields
 

@@ -37,12 +37,12 @@ _CONTACT = re.compile(
 
 
 def is_obscene(text: str) -> bool:
-    return bool(_OBSCENE.search(text)) or _abuse().blocks(text)
+    return bool(_OBSCENE.search(text)) or _slurs_and(_ABUSE).blocks(text)
 
 
 @functools.cache
-def _abuse() -> Blocklist:
-    return Blocklist(_ABUSE)
+def _slurs_and(words: tuple[str, ...]) -> Blocklist:
+    return Blocklist(words)
 
 
 def has_contact(text: str) -> bool:
@@ -58,4 +58,4 @@ def mask_contacts(text: str) -> str:
 def screened(text: str) -> str:
     """Mask what the bot must not pick up from a public corpus."""
     text = _OBSCENE.sub(REDACTED, clean(mask_contacts(text)))
-    return REDACTED if _abuse().blocks(text) else text
+    return REDACTED if _slurs_and(()).blocks(text) else text

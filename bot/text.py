@@ -2,7 +2,7 @@
 
 import re
 
-from seq2seq.tokenizer import normalize, printable
+from seq2seq.characters import normalize, printable
 
 # Colour and cursor sequences (CSI) and titles and links (OSC), whose tails would pass for words.
 _ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")

@@ -37,6 +37,8 @@ def choose_device(name: str) -> torch.device:
 def prepare_cpu() -> None:
     # torch counts the machine's cores, and would overrun a container's CPU quota.
     torch.set_num_threads(min(torch.get_num_threads(), joblib.cpu_count()))
+    # oneDNN would keep scratch memory for a thousand batch shapes.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8")
     if platform.libc_ver()[0] == "glibc":
         # It would hand each step's tensors back to the kernel, and fault them in again: 12% slower.
         for option, value in ((_M_MMAP_THRESHOLD, 2**25), (_M_TRIM_THRESHOLD, 2**28)):

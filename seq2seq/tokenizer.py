@@ -1,16 +1,12 @@
 """Text to token ids and back: words, then characters, then bytes, so nothing is unknown."""
 
-import functools
 import io
 import re
-import threading
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
-import fugashi
-import unidic_lite
+from seq2seq.characters import normalize, printable
+from seq2seq.mecab import split_words
 
 EOS = 0  # ends a segment; as a sequence's first token, it says that earlier text was cut
 OPENING = 1  # as a sequence's first token, it says that nothing came before
@@ -19,46 +15,7 @@ FIRST_PIECE = FIRST_BYTE + 256
 _LONGEST_SUBWORD = 14
 _MIN_SUBWORDS = 2000  # SentencePiece fails if asked for fewer than the text has characters
 
-# Controls but tab and newline, direction marks and the BOM. NUL and surrogates also break MeCab.
-_UNPRINTABLE = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
-)
-# MeCab drops white space, and slows down on very long runs, so it gets neither.
-_RUNS = re.compile(r"\s|\S{1,500}")
 _SPACED_WORDS = re.compile(r" ?\w+| ?\S|\s")
-_TAGGER_LOCK = threading.Lock()
-
-
-def printable(text: str) -> str:
-    """Return `text` without the characters that a terminal would obey instead of showing."""
-    return _UNPRINTABLE.sub("", text)
-
-
-def normalize(text: str) -> str:
-    """Return the form of `text` that the tokenizer keeps exactly."""
-    return unicodedata.normalize("NFKC", printable(text))
-
-
-@functools.cache
-def _tagger() -> fugashi.GenericTagger:
-    dictionary = Path(unidic_lite.DICDIR).as_posix()
-    return fugashi.GenericTagger(f'-d "{dictionary}" -r "{dictionary}/mecabrc" -Owakati')
-
-
-def split_words(text: str) -> list[str]:
-    """Split normalised `text` into morphemes; each white-space character is a word too."""
-    words: list[str] = []
-    with _TAGGER_LOCK:
-        for run in _RUNS.findall(normalize(text)):
-            words += [run] if len(run) == 1 else _tagger().parse(run).split()
-    return words
-
-
-def tag(text: str) -> list[tuple[str, Sequence[str]]]:
-    """Return each morpheme of normalised `text` with its dictionary fields."""
-    with _TAGGER_LOCK:
-        runs = filter(str.strip, _RUNS.findall(text))
-        return [(node.surface, node.feature) for run in runs for node in _tagger()(run)]
 
 
 class Tokenizer:

@@ -44,7 +44,7 @@ def main() -> None:
     try:
         app(prog_name="bot")
     except (UserError, OSError) as error:
-        from seq2seq.tokenizer import printable
+        from seq2seq.characters import printable
 
         sys.exit(f"Error: {printable(str(error))}")
 

@@ -18,7 +18,7 @@ app = typer.Typer(help="Look at a corpus, or convert it.", no_args_is_help=True)
 @app.command()
 def show(paths: CorpusPaths, speaker: Speaker = None, config: ConfigFile = None) -> None:
     """Print the dialogues as read, one JSON list of turns a line."""
-    from seq2seq.tokenizer import printable
+    from seq2seq.characters import printable
 
     dialogues = _read(paths, speaker)
     for dialogue in dialogues:

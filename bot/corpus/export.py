@@ -7,7 +7,7 @@ from bot.dialogue import Dialogue
 from bot.text import one_line
 from seq2seq.atomic import staged
 from seq2seq.errors import UserError
-from seq2seq.tokenizer import split_words
+from seq2seq.mecab import split_words
 
 
 def export_pairs(dialogues: Sequence[Dialogue], folder: Path, wakati: bool, force: bool) -> int:

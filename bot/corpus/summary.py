@@ -12,7 +12,7 @@ from bot.corpus.transcripts import Casting
 from bot.dialogue import texts_of
 from bot.language import LANGUAGE_NAMES, language_of
 from bot.text import is_redacted
-from seq2seq.tokenizer import printable
+from seq2seq.characters import printable
 
 logger = logging.getLogger(__name__)
 

@@ -22,6 +22,7 @@ from seq2seq.decoding import decode
 from seq2seq.export import eager_graph
 from seq2seq.graph import load_graph
 from seq2seq.hardware import prepare_cpu
+from seq2seq.mecab import release_dictionary
 from seq2seq.model import Model
 from seq2seq.model_files import GRAPH, LOSS_PLOT, WEIGHTS, ModelFolder, write_model
 from seq2seq.network import Network
@@ -83,6 +84,7 @@ def build_trainer(
     validation = _examples(plan.lessons.validation, plan, tokenizer)
     if plan.record.text and not weights:
         validation = without_unseen(validation, training)
+    release_dictionary()
     return Trainer(network, training, validation, plan.settings, checkpoint, device)
 
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from bot.writing import korean
 from bot.writing.writer import Writer
+from seq2seq.mecab import split_words
 from seq2seq.model import Context
 from seq2seq.sequences import Floats
-from seq2seq.tokenizer import EOS, split_words
+from seq2seq.tokenizer import EOS
 
 END = "(end)"
 

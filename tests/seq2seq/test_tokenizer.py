@@ -3,7 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from seq2seq.tokenizer import FIRST_BYTE, FIRST_PIECE, Tokenizer, normalize, split_words
+from seq2seq.characters import normalize
+from seq2seq.mecab import split_words
+from seq2seq.tokenizer import FIRST_BYTE, FIRST_PIECE, Tokenizer
 from tests.support import TOKENIZER
 
 ANY_TEXT = st.text(st.characters() | st.sampled_from("猫が好きです 　\n\t\0\ud800ｶﾞ\u3099"))
