@@ -48,7 +48,8 @@ _CLASSIC_NETWORK = {
 }
 _CLASSIC_TRAINING = {"optimizer": "adamw", "weight_decay": 0.0, "dropout": 0.0}
 _MAX_REPLAY_TOKENS = 200_000
-_MAX_LEARNED_ROWS = 2000
+_LEARNED_SHEET_CHARACTERS = 100_000
+_LEARNED_CHAT_CHARACTERS = 250_000
 _ENOUGH_TOKENS_FOR_A_VOICE = 150_000
 
 
@@ -103,7 +104,10 @@ def plan_tuning(
     sheets = [each for each in corpora if each.is_own and each not in chats]
     settings = config.voice_tuning if chats else config.tuning
     other_voice = other_speaker(model.settings)
-    learned = [_sample(each, settings.seed) if each in sheets else each for each in corpora]
+    learned = [
+        _sample(each, each in chats, settings.seed) if each.is_own and not wishes.epochs else each
+        for each in corpora
+    ]
     lessons = make_lessons(learned, weigh_by_votes, settings.seed, other_voice)
     _add_taught(lessons, taught, parent.language)
     # An answer to one question is no candidate for another.
@@ -179,14 +183,18 @@ def _candidates(corpora: Sequence[Corpus]) -> list[Exchange]:
     return candidates_of(d for each in corpora if not each.background for d in each.training)
 
 
-def _sample(sheet: Corpus, seed: int) -> Corpus:
-    """The network needs only a sheet's words and manner: the answers themselves are stored."""
-    if len(sheet.training) <= _MAX_LEARNED_ROWS:
-        return sheet
+def _sample(corpus: Corpus, is_chat: bool, seed: int) -> Corpus:
+    """The network needs only a corpus's words and manner: the replies themselves are stored."""
+    limit = _LEARNED_CHAT_CHARACTERS if is_chat else _LEARNED_SHEET_CHARACTERS
+    characters = sum(map(len, texts_of(corpus.training)))
+    count = math.ceil(len(corpus.training) * limit / (characters or 1))
+    if count >= len(corpus.training):
+        return corpus
     logger.info(
-        "All of %s is stored; %d rows of it tune the network.", sheet.name, _MAX_LEARNED_ROWS
+        "All of %s is stored, and %d dialogues of it tune the network. With --epochs, all do.",
+        *(corpus.name, count),
     )
-    return replace(sheet, training=random.Random(seed).sample(sheet.training, _MAX_LEARNED_ROWS))
+    return replace(corpus, training=random.Random(seed).sample(corpus.training, count))
 
 
 def _add_taught(lessons: Lessons, taught: Sequence[Dialogue], language: Language) -> None:
