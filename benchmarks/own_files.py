@@ -31,6 +31,8 @@ _VOICES = {
     "samurai": "ござ[るらっ]|拙者|かたじけ|お主|なされ|され[よい]",
     "lady": "わたくし|[でま]すわ|[でま]すの|でしたわ|ましたわ|ましたの|"
     "ごきげんよう|まし[。!ね]|てよ[。!]|せんわ|かしら",
+    "cowboy": r"(?i)\b(?:howdy|pardner|partner|reckon|mighty|y'all|ain't|yeehaw|darn|"
+    r"shucks|\w+in'|ya|yer|yonder)(?!\w)",
     "pirate": r"(?i)\b(?:a+rr+|ahoy|matey|aye|ye|yer|hearty|hearties|avast|blimey|shiver)\b",
 }
 
@@ -93,8 +95,12 @@ def scale() -> None:
         path.write_text("".join(rows), "utf-8")
         reading, training = run(BOT, "corpus", "show", path), run(BOT, "train", path)
         first = run(BOT, "chat", stdin="今日は雨だね\n")
-        reply, *_ = time_replies(Bot(seed=0).reply_to, prompts)
-        print(f"{count:,}: read {reading}; train {training}; start {first}; a reply {reply:.0f} ms")
+        print(f"{count:,} pairs: read {reading}; train {training}; first reply {first}")
+        bot = Bot(seed=0)
+        is_stored = [bot.respond(turns).source == "trained" for turns in prompts]
+        for kind, wanted in (("generated", False), ("stored", True)):
+            some = [turns for turns, each in zip(prompts, is_stored, strict=True) if each == wanted]
+            print(f"  {len(some)} {kind} replies: {time_replies(bot.reply_to, some)[0]:.0f} ms")
 
 
 def _small_talk(path: Path) -> list[list[str]]:

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from bot.dialogue import Dialogue
+from bot.language import has_japanese
 from bot.listener import prepare
 from bot.morphemes import morphemes
 from bot.recall import Exchange, Recall
-from bot.text import first_sentence
+from bot.text import first_sentence, letters
 from seq2seq.model_files import ModelFolder
 
 VOICE = "voice.json"
@@ -24,6 +25,7 @@ _MIN_SHARE = 0.02  # of either side's replies; rarer runs are about subjects, no
 _MIN_LOG_RATIO = 1.0
 _FULL_LOG_RATIO = 4.0
 _WEIGHT = 1.6  # merits span about 2
+_FULL_LETTERS = (8, 14)  # in Japanese, and in English
 _ENDINGS = ("助詞", "助動詞")
 _ASKS = re.compile(
     r"(?i)\?|(?:か|たいです|ください|教えて|について)。?$|^(?:how|what|whe|can|do|is)"
@@ -39,7 +41,10 @@ class Voice(NamedTuple):
         if not self.marks:
             return 0.0
         signs = [0.0, *filter(None, map(self.marks.get, _runs(reply)))]
-        return _WEIGHT * max(-1.0, min(1.0, (max(signs) + min(signs) / 2) / _FULL_LOG_RATIO))
+        most = (
+            min(1.0, len(letters(reply)) / _FULL_LETTERS[reply.isascii()]) ** 2
+        )  # no bare catchphrase
+        return _WEIGHT * max(-1.0, min(most, (max(signs) + min(signs) / 2) / _FULL_LOG_RATIO))
 
     def is_in(self, reply: str) -> bool:
         return self.bonus(reply) > _WEIGHT / 2
@@ -66,7 +71,9 @@ def learn_voice(own: Sequence[Exchange], others: Sequence[Exchange]) -> dict[str
 
 
 def stem_of(reply: str) -> str:
-    """Return a reply's first sentence without its ending, which is where a voice shows."""
+    """Return a reply without its ending, which is where a voice shows: でござる, or ", matey"."""
+    if not has_japanese(reply):
+        return reply.rstrip(".!?") + ","
     words = list(morphemes(sentence := first_sentence(reply)))
     kept = [word for word in words if word.kind not in _ENDINGS and word.text[0].isalnum()]
     return sentence[: kept[-1].end] if kept else ""

@@ -30,7 +30,9 @@ def read_archive(archive: Archive, cache: Path, mirror: str | None) -> Contents:
         try:
             with staged(cached) as draft:
                 _download(url, draft)
-                return _read_download(draft, archive)
+                dialogues, skipped = _read_download(draft, archive)
+            moved = [e._replace(where=e.where.replace(str(draft), str(cached))) for e in skipped]
+            return Contents(dialogues, moved)
         except (OSError, ValueError, http.client.HTTPException) as error:
             failures.append(f"  {url}: {getattr(error, 'reason', error)}")
     raise UnavailableError("\n".join([f"{archive.name} could not be fetched:", *failures]))
