@@ -18,7 +18,7 @@ from tests.support import BASE_FOLDER, BOT, ROOT
 
 PAGES = [*ROOT.glob("README*.md"), BASE_FOLDER.parent / "README.md", *ROOT.glob("docs/*.md")]
 # These need a token, a download or the reader's own file. They are parsed, and tested elsewhere.
-NOT_RUN = re.compile(r"bot run|talk\.txt")
+NOT_RUN = re.compile(r"bot run|talk\.txt|(?:ja|zh|ko)_\w+\.|--model (?:names|novel|law)")
 
 
 def blocks(page, language):
@@ -48,7 +48,7 @@ def test_links_lead_somewhere_and_examples_parse(page):
         command.make_context("bot", list(itertools.takewhile("|".__ne__, arguments)))
 
 
-@pytest.mark.parametrize("name", ["chatting", "corpora", "your-bot"])
+@pytest.mark.parametrize("name", ["chatting", "corpora", "text", "your-bot"])
 def test_a_pages_commands_run_in_order_from_an_empty_folder(name):
     path = f"{Path(BOT).parent}{os.pathsep}{os.environ['PATH']}"
     lines = list(itertools.filterfalse(NOT_RUN.search, commands(ROOT / "docs" / f"{name}.md")))

@@ -110,6 +110,7 @@ def test_korean_without_its_analyser_says_how_to_get_it(monkeypatch):
         (NAMES, "char", False, False),
         (["Ada Lovelace", "Alan Turing"], "char", False, False),
         ([NOVEL], "char", True, False),
+        ([f"{NOVEL}の"], "char", True, False),
         (["It is what you make of it."], "word", False, True),
         (["Il pleut sur la ville, ce soir."] * 50, "word", False, False),
         (["今日も明日も、いい天気になりますように。" * 9], "word", True, True),
