@@ -50,7 +50,7 @@ build/peers/ready: benchmarks/peers.txt | setup
 	build/peers/bin/pip install --quiet --no-deps OpenNMT-py==3.5.1
 	touch $@
 
-# About 20 minutes on two cores. PARTS=replies,start runs only those.
+# About 15 minutes on two cores. PARTS=replies,start runs only those.
 bench: peers
 	$(BIN)/python -m benchmarks.speed $(PARTS)
 
