@@ -45,11 +45,12 @@ class Writer:
         prefix, rng = self._tidy(prefix), np.random.default_rng(seed)
         begun, seen = self.as_learned(prefix), set((known or "").split("\n"))
         length = length or (_STREAM_LENGTH if self.kind.stream else None)
+        # Line ends, and words of several tokens, need room. The rest is cut off.
+        tokens_per_word = _TOKENS_PER_WORD if self.continues.any() else 1.25
         settings = DecodingSettings(
             temperature=temperature,
             top_k=0,
-            max_tokens=(length or _LONGEST_ITEM)
-            * (_TOKENS_PER_WORD if self.continues.any() else 1),
+            max_tokens=int((length or _LONGEST_ITEM) * tokens_per_word),
             no_repeat_ngram=6 if self.kind.unit == "word" else 8 if self._is_ideographic else 20,
         )
         context, tries = self.read(begun), count * (_TRIES if temperature else 1)
@@ -85,7 +86,8 @@ class Writer:
         return self.model.read(earlier, last.speaker, not self.kind.stream, last.text)
 
     def word_starts(self, tokens: list[int]) -> Ints:
-        return np.flatnonzero(~self.continues[tokens])
+        is_unprinted = np.equal(tokens, EOS) & (self._is_ideographic or self.kind.unit == "word")
+        return np.flatnonzero(~self.continues[tokens] & ~is_unprinted)
 
     def first_words(self, tokens: list[int], count: int | None) -> list[int]:
         starts = self.word_starts(tokens)
