@@ -60,7 +60,7 @@ class Writer:
             for draft in decode(
                 self.model, context, settings, [[]] * rows, rng, self.kind.stream, bool(begun)
             ):
-                learned = self._spell(begun, self.first_words(draft.tokens, length))
+                learned = self._cut(begun, draft.tokens, length)
                 is_old = known is not None and (
                     learned in seen or bool(length and learned in known)
                 )
@@ -86,12 +86,16 @@ class Writer:
         return self.model.read(earlier, last.speaker, not self.kind.stream, last.text)
 
     def word_starts(self, tokens: list[int]) -> Ints:
-        is_unprinted = np.equal(tokens, EOS) & (self._is_ideographic or self.kind.unit == "word")
-        return np.flatnonzero(~self.continues[tokens] & ~is_unprinted)
+        return np.flatnonzero(~self.continues[tokens] & np.not_equal(tokens, EOS))
 
     def first_words(self, tokens: list[int], count: int | None) -> list[int]:
         starts = self.word_starts(tokens)
         return tokens[: starts[count]] if count and len(starts) > count else tokens
+
+    def _cut(self, begun: str, tokens: list[int], length: int | None) -> str:
+        if length and self.kind.unit == "char":
+            return self._spell(begun, tokens).replace("\ufffd", "")[: len(begun) + length]
+        return self._spell(begun, self.first_words(tokens, length))
 
     def _spell(self, begun: str, tokens: list[int]) -> str:
         """Put the lines of a running text on one, with a space between them unless it is CJK."""
