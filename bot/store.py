@@ -54,8 +54,9 @@ class ModelStore:
     def use(self, name: str) -> None:
         if name not in self.names():
             raise self._unknown(name)
-        language_served(self.open(name))
-        self.open(name).verify()  # a broken model must never become current
+        folder = self.open(name)
+        language_served(folder)  # refuse a text model
+        folder.verify()  # a broken model must never become current
         with self._editing_history() as history:
             if history[-1:] != [name]:
                 history.append(name)

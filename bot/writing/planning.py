@@ -74,7 +74,7 @@ def plan_text(
     """Return the plan, and the base to start from, if any."""
     if (characters := sum(map(len, lines))) > MAX_CHARACTERS:
         raise UserError(f"{path} is past the limit of {MAX_CHARACTERS:,} characters. Use a part.")
-    sample = [line[:_SAMPLE] for line in lines[:: len(lines) // _SAMPLE + 1]]
+    sample = _sample(lines)
     language = _language(" ".join(sample))
     kind = _kind(lines, sample, language, shape)
     lines = list(map(korean.split, lines)) if kind.korean else lines
@@ -85,7 +85,7 @@ def plan_text(
         base = ModelStore(config.data_folder).open(BASES[chat_language(language)])
     tokenizer = base.load_tokenizer() if base else _tokenizer(lines, kind, language)
     lines = lines if tokenizer.verbatim else list(map(clean, lines))
-    sample = [line[:_SAMPLE] for line in lines[:: len(lines) // _SAMPLE + 1]]
+    sample = _sample(lines)
     per_character = sum(len(tokenizer.encode(line)) + 1 for line in sample) / sum(map(len, sample))
     tokens = round(per_character * sum(map(len, lines)))
     network, settings = _design(tokens, kind.unit, tokenizer, base, shape)
@@ -115,6 +115,10 @@ def plan_text(
         lessons=_split(lines, kind.stream, settings.seed),
     )
     return plan, base
+
+
+def _sample(lines: Sequence[str]) -> list[str]:
+    return [line[:_SAMPLE] for line in lines[:: len(lines) // _SAMPLE + 1]]
 
 
 def _language(text: str) -> Language:
